@@ -1,0 +1,31 @@
+// One loaded sample: builds its Bundle and answers Queries on it.
+#pragma once
+
+#include <memory>
+
+#include "base/buffer.h"
+#include "proto/catalogue.pb.h"
+#include "proto/query.pb.h"
+#include "proto/task.pb.h"
+
+namespace tripod::extract {
+
+// Parses hostile bytes, so it belongs in a confined process; it opens no file and makes no system
+// call but for memory and threads. Each analysis is done when first needed, and kept.
+class Session {
+ public:
+  // Capabilities in `additions` replace the built-in ones of the same id, or add to them.
+  explicit Session(Buffer sample, pb::Catalogue additions = {});
+  ~Session();
+
+  // `sample.sha256` of the outermost Bundle is left for the caller, which already knows it.
+  pb::Extraction extract();
+
+  pb::Answer answer(const pb::Query& query);
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace tripod::extract

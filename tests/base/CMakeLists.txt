@@ -1,0 +1,1 @@
+tripod_test(base SOURCES reader_test.cc yaml_test.cc)

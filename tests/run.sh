@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# run.sh [--sanitize]: installs what is missing, builds, and runs every test.
+#
+# Tests on real apps need TRIPOD_TEST_DATA and skip without it; TRIPOD_NO_SKIPS=1 fails them instead.
+set -euo pipefail
+[ -z "${TRIPOD_TEST_DATA:-}" ] || TRIPOD_TEST_DATA=$(realpath -e "$TRIPOD_TEST_DATA")
+cd "$(dirname "$0")/.."
+source deploy/install.sh
+
+case "${1:-}" in
+  "") build=build sanitize=OFF ;;
+  --sanitize) build=build/sanitize sanitize=ON ;;
+  *) echo "usage: tests/run.sh [--sanitize]" >&2 && exit 2 ;;
+esac
+
+install_build_packages
+install_fixture_packages
+install_packages apksigner dexdump libbenchmark-dev libgmock-dev libgtest-dev openssl zip
+use_python tests/requirements.txt
+
+build_into "$build" -DTRIPOD_TESTS=ON -DTRIPOD_SANITIZE="$sanitize"
+ctest --test-dir "$build" --output-on-failure --parallel "$(nproc)"
+TRIPOD_BIN=$PWD/$build/bin python -m pytest tests/e2e -q -rs
