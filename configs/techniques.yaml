@@ -1,0 +1,926 @@
+# The live Android techniques of MITRE ATT&CK Mobile. Ids, names and tactics are MITRE's:
+# (c) The MITRE Corporation, reproduced with its permission (see docs/models.md). The rest is ours.
+#
+# minimum   The weakest evidence that can show the technique: present, reachable or flows. It is
+#           never `declared`, since a permission alone shows nothing.
+# summary   What the agents are told, with the mistake that is most often made.
+# keywords  Only searched. getDeviceId also matches "device id".
+attack_version: "18.0"
+techniques:
+  - id: T1398
+    name: Boot or Logon Initialization Scripts
+    tactics: [persistence]
+    minimum: reachable
+    summary: Writes itself into scripts that the system runs at start-up, which takes root.
+    keywords: >-
+      init.d init.rc install-recovery.sh boot script startup daemon system partition rooted survive
+      factory reset persistence debuggerd ramdisk
+  - id: T1404
+    name: Exploitation for Privilege Escalation
+    tactics: [privilege-escalation]
+    minimum: reachable
+    summary: Attacks a flaw in the kernel or a system service to become root.
+    keywords: >-
+      exploit vulnerability CVE root rooting elevate escalate privileges kernel DirtyCow Towelroot
+      Framaroot PingPong jailbreak superuser obtain gain
+  - id: T1406
+    name: Obfuscated Files or Information
+    tactics: [defense-evasion]
+    minimum: present
+    summary: >-
+      Disguises its own code, strings or files by encoding or encrypting them. Light XOR or Base64
+      belongs here.
+    keywords: >-
+      obfuscate obfuscation encrypted encoded strings Base64 XOR decrypt decode payload assets
+      hardcoded key configuration junk code class names reflection ProGuard DexGuard AES DES hinder
+      analysis malformed manifest hidden embedded file
+  - id: T1406.001
+    name: Steganography
+    tactics: [defense-evasion]
+    minimum: present
+    summary: Carries code or data inside a picture or other media file.
+    keywords: steganography image PNG JPEG pixels Bitmap getPixel hidden embedded payload extract
+  - id: T1406.002
+    name: Software Packing
+    tactics: [defense-evasion]
+    minimum: present
+    summary: Ships its real code wrapped by a packer and unwraps it when started.
+    keywords: >-
+      packer packed packing unpack protector stub Jiagu Bangcle Tencent Legu SecNeo commercial
+      compressed encrypted dex attachBaseContext
+  - id: T1407
+    name: Download New Code at Runtime
+    tactics: [defense-evasion]
+    minimum: reachable
+    summary: Fetches code after installation and runs it.
+    keywords: >-
+      download load execute additional new code runtime dynamic DexClassLoader
+      InMemoryDexClassLoader PathClassLoader loadClass dex jar apk module plugin second stage
+      payload dropper update itself library JavaScript install components server
+  - id: T1409
+    name: Stored Application Data
+    tactics: [collection]
+    minimum: reachable
+    summary: Takes what other apps have stored, such as chat databases or saved logins.
+    keywords: >-
+      steal collect extract application data database messages chat conversations WhatsApp Telegram
+      Facebook Messenger Viber Skype WeChat Signal Line Gmail email browser history bookmarks
+      cookies social media messaging apps /data/data shared_prefs credentials accounts
+  - id: T1414
+    name: Clipboard Data
+    tactics: [collection, credential-access]
+    minimum: reachable
+    summary: Reads or watches the clipboard.
+    keywords: >-
+      clipboard ClipboardManager getPrimaryClip addPrimaryClipChangedListener copied paste
+      pasteboard contents steal monitor
+  - id: T1417
+    name: Input Capture
+    tactics: [collection, credential-access]
+    minimum: reachable
+    summary: Captures what the user enters, by any means.
+    keywords: input capture intercept user entry credentials password PIN pattern typed steal
+  - id: T1417.001
+    name: Keylogging
+    tactics: [collection, credential-access]
+    minimum: reachable
+    summary: Records keystrokes or typed text, through a keyboard or an accessibility service.
+    keywords: >-
+      keylogger keylogging keystrokes log keys typed text fields InputMethodService keyboard
+      AccessibilityEvent getText TYPE_VIEW_TEXT_CHANGED onKey capture record passwords input
+  - id: T1417.002
+    name: GUI Input Capture
+    tactics: [credential-access, collection]
+    minimum: reachable
+    summary: >-
+      Shows a false screen or overlay that collects logins or card details. The overlay permission
+      alone is not this.
+    keywords: >-
+      overlay phishing fake login screen window popup prompt form WebView injects banking
+      credentials credit card details username password trick user enter display on top targeted
+      legitimate apps TYPE_APPLICATION_OVERLAY WindowManager addView steal HTML
+  - id: T1418
+    name: Software Discovery
+    tactics: [discovery]
+    minimum: reachable
+    summary: Lists the apps that are installed.
+    keywords: >-
+      list installed applications apps packages enumerate getInstalledPackages
+      getInstalledApplications queryIntentActivities PackageManager names check obtain collect
+      targeted banking inventory
+  - id: T1418.001
+    name: Security Software Discovery
+    tactics: [discovery]
+    minimum: reachable
+    summary: Looks for antivirus or other security apps.
+    keywords: antivirus security products software installed detect check AV scanner package names
+  - id: T1420
+    name: File and Directory Discovery
+    tactics: [discovery]
+    minimum: reachable
+    summary: Walks storage to learn which files and folders exist.
+    keywords: >-
+      list files directories folders enumerate search listFiles walk tree external storage SD card
+      file system browse extensions listing structure metadata
+  - id: T1421
+    name: System Network Connections Discovery
+    tactics: [discovery]
+    minimum: reachable
+    summary: Learns which networks, cell towers or devices are connected or near.
+    keywords: >-
+      network connections nearby cell towers base stations Bluetooth devices getAllCellInfo
+      getNeighboringCellInfo getBondedDevices netstat Wi-Fi access points active
+  - id: T1422
+    name: System Network Configuration Discovery
+    tactics: [discovery]
+    minimum: reachable
+    summary: >-
+      Reads the device's network and SIM identity: numbers, addresses and carrier.
+    keywords: >-
+      IMEI IMSI ICCID phone number SIM card serial carrier mobile operator MCC MNC country code IP
+      address MAC network configuration information type TelephonyManager getDeviceId
+      getSubscriberId getLine1Number getSimOperator NetworkInterface cellular collect device
+  - id: T1422.001
+    name: Internet Connection Discovery
+    tactics: [discovery]
+    minimum: reachable
+    summary: Checks whether and how the device is online.
+    keywords: >-
+      internet connection connectivity status online check network information state type
+      ConnectivityManager getActiveNetworkInfo isConnected mobile data Wi-Fi cellular IP address
+      collect device
+  - id: T1422.002
+    name: Wi-Fi Discovery
+    tactics: [discovery]
+    minimum: reachable
+    summary: Reads details of Wi-Fi networks, joined or near.
+    keywords: >-
+      Wi-Fi wifi wireless SSID BSSID WifiManager getConnectionInfo getScanResults
+      getConfiguredNetworks access points passwords network information MAC address collect
+  - id: T1423
+    name: Network Service Scanning
+    tactics: [discovery]
+    minimum: reachable
+    summary: Probes other hosts for open ports and services.
+    keywords: port scan scanning local network hosts subnet services probe isReachable nmap
+  - id: T1424
+    name: Process Discovery
+    tactics: [discovery]
+    minimum: reachable
+    summary: Lists running processes or finds the app in front.
+    keywords: >-
+      running processes list tasks services foreground application getRunningAppProcesses
+      getRunningTasks UsageStatsManager queryUsageStats ps /proc currently
+  - id: T1426
+    name: System Information Discovery
+    tactics: [discovery]
+    minimum: reachable
+    summary: Reads the device's model, system version and other traits.
+    keywords: >-
+      device information system fingerprint model manufacturer brand OS Android version Build SDK
+      hardware serial Android ID identifier battery level language locale memory CPU screen
+      resolution rooted patch metadata collect gather details name
+  - id: T1428
+    name: Exploitation of Remote Services
+    tactics: [lateral-movement]
+    minimum: reachable
+    summary: Attacks servers or devices that the phone's network can reach.
+    keywords: >-
+      exploit remote services internal enterprise corporate network lateral movement router SMB ADB
+      worm
+  - id: T1429
+    name: Audio Capture
+    tactics: [collection]
+    minimum: reachable
+    summary: Records sound from the microphone or from calls.
+    keywords: >-
+      record audio microphone sound voice ambient surroundings phone calls conversations eavesdrop
+      listen MediaRecorder AudioRecord setAudioSource startRecording capture
+  - id: T1430
+    name: Location Tracking
+    tactics: [collection, discovery]
+    minimum: reachable
+    summary: Finds out where the device is.
+    keywords: >-
+      location GPS track tracking coordinates latitude longitude geolocation position
+      LocationManager getLastKnownLocation requestLocationUpdates FusedLocationProviderClient cell
+      ID collect device
+  - id: T1430.001
+    name: Remote Device Management Services
+    tactics: [collection, discovery]
+    minimum: flows
+    summary: Locates the device through a find-my-phone or management console, outside any app.
+    keywords: MDM EMM console cloud find my device account locate
+  - id: T1430.002
+    name: Impersonate SS7 Nodes
+    tactics: [collection, discovery]
+    minimum: flows
+    summary: Locates a subscriber through the carriers' signalling network, outside any app.
+    keywords: SS7 Diameter signalling node MSISDN subscriber
+  - id: T1437
+    name: Application Layer Protocol
+    tactics: [command-and-control]
+    minimum: reachable
+    summary: Talks to its operator over an everyday protocol such as mail, MQTT or push messages.
+    keywords: >-
+      command control C2 communicate protocol SMTP email MQTT XMPP IRC FTP DNS Firebase Cloud
+      Messaging FCM GCM push
+  - id: T1437.001
+    name: Web Protocols
+    tactics: [command-and-control]
+    minimum: reachable
+    summary: Talks to its operator over HTTP, HTTPS or WebSocket.
+    keywords: >-
+      HTTP HTTPS POST GET requests WebSocket web command control C2 server communicate communication
+      HttpURLConnection OkHttp openConnection URL JSON REST Firebase Google Cloud Messaging push
+      receive commands beacon
+  - id: T1451
+    name: SIM Card Swap
+    tactics: [initial-access]
+    minimum: flows
+    summary: Moves the victim's number to another SIM by deceiving the carrier, outside any app.
+    keywords: SIM swap swapping port-out carrier number takeover
+  - id: T1453
+    name: Abuse Accessibility Features
+    tactics: [collection, credential-access]
+    minimum: reachable
+    summary: >-
+      Uses an accessibility service to read the screen or act for the user. Declaring the service is
+      not enough.
+    keywords: >-
+      accessibility service features abuse AccessibilityService onAccessibilityEvent
+      AccessibilityNodeInfo getRootInActiveWindow screen content read permissions grant
+  - id: T1456
+    name: Drive-By Compromise
+    tactics: [initial-access]
+    minimum: reachable
+    summary: Infects a device when its browser opens a prepared page.
+    keywords: >-
+      drive-by watering hole compromised website malicious link visit browser distributed delivered
+      redirect advertisement
+  - id: T1458
+    name: Replication Through Removable Media
+    tactics: [initial-access, lateral-movement]
+    minimum: reachable
+    summary: Spreads or attacks over a USB cable.
+    keywords: USB cable connected computer PC charging station ADB physical sideload removable
+  - id: T1461
+    name: Lockscreen Bypass
+    tactics: [initial-access]
+    minimum: reachable
+    summary: Gets past the lock screen.
+    keywords: >-
+      lock screen lockscreen bypass unlock keyguard disableKeyguard requestDismissKeyguard PIN
+      pattern passcode biometric fingerprint
+  - id: T1464
+    name: Network Denial of Service
+    tactics: [impact]
+    minimum: reachable
+    summary: Floods or jams a network so that others cannot use it.
+    keywords: DDoS denial of service flood jam bandwidth UDP SYN attack
+  - id: T1471
+    name: Data Encrypted for Impact
+    tactics: [impact]
+    minimum: reachable
+    summary: Encrypts the user's files to hold them to ransom.
+    keywords: >-
+      ransomware encrypt files ransom payment Cipher CipherOutputStream AES storage SD card
+      extension locked demand
+  - id: T1474
+    name: Supply Chain Compromise
+    tactics: [initial-access]
+    minimum: present
+    summary: Was tampered with somewhere between its maker and the user.
+    keywords: supply chain tampered preinstalled distribution
+  - id: T1474.001
+    name: Compromise Software Dependencies and Development Tools
+    tactics: [initial-access]
+    minimum: present
+    summary: Got its harmful code from a poisoned library, SDK or build tool.
+    keywords: >-
+      SDK library dependency third-party development tool compiler IDE poisoned supply chain
+      developers
+  - id: T1474.002
+    name: Compromise Hardware Supply Chain
+    tactics: [initial-access]
+    minimum: flows
+    summary: Arrives in altered hardware or firmware.
+    keywords: hardware firmware chip factory manufacturing implant supply chain
+  - id: T1474.003
+    name: Compromise Software Supply Chain
+    tactics: [initial-access]
+    minimum: present
+    summary: Was added to real software or a system image before it was delivered.
+    keywords: >-
+      preinstalled firmware system image trojanized repackaged backdoored legitimate update vendor
+      supply chain injected
+  - id: T1481
+    name: Web Service
+    tactics: [command-and-control]
+    minimum: reachable
+    summary: Uses a public web service as its link to the operator.
+    keywords: >-
+      legitimate web service Telegram bot Discord Twitter Pastebin GitHub Dropbox Google Drive
+      Firebase cloud command control C2
+  - id: T1481.001
+    name: Dead Drop Resolver
+    tactics: [command-and-control]
+    minimum: reachable
+    summary: Reads its server's address from a public page or profile.
+    keywords: >-
+      dead drop resolver retrieve C2 address social media profile Twitter Telegram channel Pastebin
+      blog account page encoded
+  - id: T1481.002
+    name: Bidirectional Communication
+    tactics: [command-and-control]
+    minimum: reachable
+    summary: Both takes orders and returns results through a public web service.
+    keywords: >-
+      bidirectional two-way Telegram bot API getUpdates sendMessage Firebase cloud storage Dropbox
+      commands results C2
+  - id: T1481.003
+    name: One-Way Communication
+    tactics: [command-and-control]
+    minimum: reachable
+    summary: Takes orders from a public web service and answers nothing there.
+    keywords: one-way receive commands Firebase push Twitter feed web service C2
+  - id: T1509
+    name: Non-Standard Port
+    tactics: [command-and-control]
+    minimum: reachable
+    summary: Connects on a port that its protocol does not normally use.
+    keywords: >-
+      non-standard unusual port ports TCP Socket InetSocketAddress raw custom high communicate C2
+  - id: T1512
+    name: Video Capture
+    tactics: [collection]
+    minimum: reachable
+    summary: Takes photos or video with the camera.
+    keywords: >-
+      camera photos pictures video record take capture front rear images takePicture CameraManager
+      openCamera setVideoSource stream
+  - id: T1513
+    name: Screen Capture
+    tactics: [collection]
+    minimum: reachable
+    summary: Takes screenshots or records the display.
+    keywords: >-
+      screenshot screenshots screen capture record recording stream MediaProjection
+      createVirtualDisplay takeScreenshot screencap VNC display contents
+  - id: T1516
+    name: Input Injection
+    tactics: [defense-evasion, impact]
+    minimum: reachable
+    summary: Taps, swipes or types as if it were the user.
+    keywords: >-
+      inject input clicks taps gestures swipe press buttons simulate mimic user performAction
+      performGlobalAction dispatchGesture ACTION_CLICK ACTION_SET_TEXT accessibility automatically
+      grant permissions fill text fields automated transfer interact UI
+  - id: T1517
+    name: Access Notifications
+    tactics: [collection, credential-access]
+    minimum: reachable
+    summary: Reads or dismisses other apps' notifications.
+    keywords: >-
+      notifications NotificationListenerService onNotificationPosted StatusBarNotification
+      cancelNotification intercept read monitor one-time code OTP 2FA push incoming reply
+  - id: T1521
+    name: Encrypted Channel
+    tactics: [command-and-control]
+    minimum: reachable
+    summary: Adds encryption of its own to its traffic. Base64 or XOR alone is obfuscation instead.
+    keywords: encrypted channel encrypt C2 communication traffic TLS SSL custom
+  - id: T1521.001
+    name: Symmetric Cryptography
+    tactics: [command-and-control]
+    minimum: reachable
+    summary: Encrypts its traffic with a shared key. Base64 or XOR alone is obfuscation instead.
+    keywords: >-
+      symmetric AES DES RC4 Blowfish CBC ECB SecretKeySpec Cipher encrypt decrypt C2 communication
+      traffic channel key data sent
+  - id: T1521.002
+    name: Asymmetric Cryptography
+    tactics: [command-and-control]
+    minimum: reachable
+    summary: Encrypts its traffic or session key with a public key.
+    keywords: >-
+      asymmetric RSA public key elliptic curve X509EncodedKeySpec encrypt C2 communication traffic
+      channel TLS
+  - id: T1521.003
+    name: SSL Pinning
+    tactics: [command-and-control]
+    minimum: reachable
+    summary: Trusts only its own server's certificate, which defeats interception.
+    keywords: SSL TLS certificate pinning pinned CertificatePinner X509TrustManager C2 traffic
+  - id: T1532
+    name: Archive Collected Data
+    tactics: [collection]
+    minimum: reachable
+    summary: Compresses or encrypts what it has gathered before sending it.
+    keywords: >-
+      archive compress zip gzip encrypt collected stolen data before prior exfiltration upload
+      ZipOutputStream GZIPOutputStream AES RSA staging password
+  - id: T1533
+    name: Data from Local System
+    tactics: [collection]
+    minimum: reachable
+    summary: Takes files from the device, such as photos and documents.
+    keywords: >-
+      collect steal exfiltrate upload local files documents photos pictures images videos gallery
+      media external storage SD card PDF DOC extensions MediaStore FileInputStream
+      getExternalStorageDirectory stored device data browser history logs retrieve
+  - id: T1541
+    name: Foreground Persistence
+    tactics: [defense-evasion, persistence]
+    minimum: reachable
+    summary: >-
+      Holds a foreground service to stay alive or keep its sensors. A restart timer is not this.
+    keywords: >-
+      foreground service startForeground startForegroundService persistent notification keep alive
+      killed background priority
+  - id: T1544
+    name: Ingress Tool Transfer
+    tactics: [command-and-control]
+    minimum: reachable
+    summary: Brings further files or tools onto the device.
+    keywords: >-
+      download files additional tools payload transfer from C2 server to device DownloadManager
+      FileOutputStream save fetch apk install attacker specified
+  - id: T1575
+    name: Native API
+    tactics: [defense-evasion, execution]
+    minimum: present
+    summary: Does its work in native code.
+    keywords: >-
+      native code library libraries JNI NDK System.loadLibrary .so ELF C C++ shared object binary
+      functions
+  - id: T1577
+    name: Compromise Application Executable
+    tactics: [persistence]
+    minimum: reachable
+    summary: Alters or replaces another installed app. Being a repackaged app is not this.
+    keywords: >-
+      modify replace patch infect other installed legitimate application APK executable inject Janus
+      malicious version update
+  - id: T1582
+    name: SMS Control
+    tactics: [impact]
+    minimum: reachable
+    summary: Sends, deletes or blocks text messages.
+    keywords: >-
+      send SMS text messages sendTextMessage sendMultipartTextMessage SmsManager delete block
+      intercept suppress hide abortBroadcast default SMS handler app forward spread contacts number
+      modify
+  - id: T1603
+    name: Scheduled Task/Job
+    tactics: [execution, persistence]
+    minimum: reachable
+    summary: Has the system run it later or again and again.
+    keywords: >-
+      schedule scheduled task job periodic timer interval every minutes hours AlarmManager
+      setRepeating JobScheduler WorkManager alarm recurring
+  - id: T1604
+    name: Proxy Through Victim
+    tactics: [defense-evasion]
+    minimum: reachable
+    summary: Relays other people's traffic through the device.
+    keywords: >-
+      proxy SOCKS SOCKS5 tunnel relay traffic residential ServerSocket SSH port forwarding victim
+  - id: T1616
+    name: Call Control
+    tactics: [collection, impact, command-and-control]
+    minimum: reachable
+    summary: Places, answers, blocks or forwards phone calls.
+    keywords: >-
+      make place phone calls dial answer block reject forward forwarding redirect incoming outgoing
+      USSD ACTION_CALL TelecomManager endCall placeCall CallScreeningService mute number
+  - id: T1617
+    name: Hooking
+    tactics: [defense-evasion]
+    minimum: reachable
+    summary: Intercepts function calls in other code with a hooking framework.
+    keywords: >-
+      hook hooking Xposed LSPosed Frida Substrate Magisk framework findAndHookMethod functions API
+  - id: T1623
+    name: Command and Scripting Interpreter
+    tactics: [execution]
+    minimum: reachable
+    summary: Runs commands or scripts in an interpreter. A switch over its own actions is not this.
+    keywords: execute commands scripts interpreter JavaScript Lua Python evaluateJavascript engine
+  - id: T1623.001
+    name: Unix Shell
+    tactics: [execution]
+    minimum: reachable
+    summary: Runs shell commands, with Runtime.exec or ProcessBuilder.
+    keywords: >-
+      shell commands execute run Runtime exec ProcessBuilder sh su bash reverse remote terminal
+      scripts chmod busybox root arbitrary
+  - id: T1624
+    name: Event Triggered Execution
+    tactics: [persistence]
+    minimum: reachable
+    summary: Arranges to be run when something happens on the device.
+    keywords: event triggered execution subscribe listener ContentObserver persistence
+  - id: T1624.001
+    name: Broadcast Receivers
+    tactics: [persistence]
+    minimum: reachable
+    summary: Is woken by system broadcasts such as boot or an incoming message.
+    keywords: >-
+      broadcast receiver receivers intents register BOOT_COMPLETED SMS_RECEIVED USER_PRESENT
+      CONNECTIVITY_CHANGE SCREEN_ON onReceive registerReceiver boot reboot startup start
+      automatically system events listen trigger persistence
+  - id: T1625
+    name: Hijack Execution Flow
+    tactics: [persistence]
+    minimum: reachable
+    summary: Diverts the way that the system starts or links programs so that its code runs.
+    keywords: hijack execution flow LD_PRELOAD replace library path
+  - id: T1625.001
+    name: System Runtime API Hijacking
+    tactics: [persistence]
+    minimum: reachable
+    summary: Replaces part of Android's runtime so that every app runs its code.
+    keywords: >-
+      replace patch system runtime library libandroid_runtime libdvm framework Zygote API hijack
+      overwrite
+  - id: T1626
+    name: Abuse Elevation Control Mechanism
+    tactics: [privilege-escalation]
+    minimum: reachable
+    summary: Misuses a legitimate way of gaining higher rights.
+    keywords: elevation elevated privileges su superuser request root access prompt
+  - id: T1626.001
+    name: Device Administrator Permissions
+    tactics: [privilege-escalation]
+    minimum: reachable
+    summary: >-
+      Asks for or uses device-administrator rights. Ordinary dangerous permissions are not this.
+    keywords: >-
+      device administrator admin permissions privileges rights request DevicePolicyManager
+      DeviceAdminReceiver ADD_DEVICE_ADMIN BIND_DEVICE_ADMIN isAdminActive activate lockNow wipeData
+      resetPassword
+  - id: T1627
+    name: Execution Guardrails
+    tactics: [defense-evasion]
+    minimum: reachable
+    summary: Acts only on devices that meet its conditions.
+    keywords: guardrails conditions only execute activate target check environment specific
+  - id: T1627.001
+    name: Geofencing
+    tactics: [defense-evasion]
+    minimum: reachable
+    summary: Acts only in, or never in, certain places.
+    keywords: >-
+      geofence geofencing country region location language locale SIM country code CIS only activate
+      avoid addGeofences area
+  - id: T1628
+    name: Hide Artifacts
+    tactics: [defense-evasion]
+    minimum: reachable
+    summary: Keeps signs of itself from the user.
+    keywords: hide conceal artifacts hidden invisible transparent excludeFromRecents
+  - id: T1628.001
+    name: Suppress Application Icon
+    tactics: [defense-evasion]
+    minimum: reachable
+    summary: Takes its own icon off the launcher.
+    keywords: >-
+      hide hides icon launcher app drawer home screen remove suppress setComponentEnabledSetting
+      COMPONENT_ENABLED_STATE_DISABLED disable activity after first launch
+  - id: T1628.002
+    name: User Evasion
+    tactics: [defense-evasion]
+    minimum: reachable
+    summary: Times or masks what it does so that the user does not notice.
+    keywords: >-
+      user evasion screen off locked idle motion sensor accelerometer mute silence volume dim
+      brightness black screen unnoticed stop activity when in use setRingerMode
+  - id: T1628.003
+    name: Conceal Multimedia Files
+    tactics: [defense-evasion]
+    minimum: reachable
+    summary: Keeps the media that it captures out of the gallery.
+    keywords: .nomedia gallery conceal multimedia hidden folder photos recordings
+  - id: T1629
+    name: Impair Defenses
+    tactics: [defense-evasion]
+    minimum: reachable
+    summary: Weakens whatever would detect, stop or remove it.
+    keywords: impair defenses battery optimization whitelist Doze kill processes block interfere
+  - id: T1629.001
+    name: Prevent Application Removal
+    tactics: [defense-evasion]
+    minimum: reachable
+    summary: Stops the user from uninstalling it.
+    keywords: >-
+      prevent uninstall uninstallation removal block settings screen back home button
+      GLOBAL_ACTION_BACK accessibility onDisableRequested administrator deactivate close
+  - id: T1629.002
+    name: Device Lockout
+    tactics: [defense-evasion]
+    minimum: reachable
+    summary: Locks the user out of the device.
+    keywords: >-
+      lock device screen lockout lockNow locker overlay full-screen ransom note prevent user
+      interaction unusable resetPassword
+  - id: T1629.003
+    name: Disable or Modify Tools
+    tactics: [defense-evasion]
+    minimum: reachable
+    summary: Turns off or alters security tools and settings.
+    keywords: >-
+      disable Google Play Protect antivirus security software SELinux setenforce uninstall kill
+      modify settings remount system partition read-write package verifier
+  - id: T1630
+    name: Indicator Removal on Host
+    tactics: [defense-evasion]
+    minimum: reachable
+    summary: Clears away traces of what it did.
+    keywords: remove traces evidence indicators clean logs history cover tracks
+  - id: T1630.001
+    name: Uninstall Malicious Application
+    tactics: [defense-evasion]
+    minimum: reachable
+    summary: Uninstalls itself.
+    keywords: >-
+      uninstall itself self-destruct remove delete suicide kill switch ACTION_DELETE
+      ACTION_UNINSTALL_PACKAGE malware command
+  - id: T1630.002
+    name: File Deletion
+    tactics: [defense-evasion]
+    minimum: reachable
+    summary: Deletes files, or wipes the device, to leave nothing behind.
+    keywords: >-
+      delete files deletion remove wipe erase File.delete wipeData factory reset directories after
+      exfiltration upload logs copies data storage
+  - id: T1630.003
+    name: Disguise Root/Jailbreak Indicators
+    tactics: [defense-evasion]
+    minimum: reachable
+    summary: Hides that the device is rooted.
+    keywords: hide root jailbreak indicators rename su binary MagiskHide SafetyNet detection
+  - id: T1631
+    name: Process Injection
+    tactics: [defense-evasion, privilege-escalation]
+    minimum: reachable
+    summary: Runs its code inside another process.
+    keywords: process injection inject code library memory system_server Zygote
+  - id: T1631.001
+    name: Ptrace System Calls
+    tactics: [defense-evasion, privilege-escalation]
+    minimum: present
+    summary: Attaches to another process with ptrace to run code in it.
+    keywords: ptrace attach inject process library system call
+  - id: T1632
+    name: Subvert Trust Controls
+    tactics: [defense-evasion]
+    minimum: reachable
+    summary: Undermines the checks that decide which apps are trusted.
+    keywords: subvert trust controls certificate warning bypass restricted settings
+  - id: T1632.001
+    name: Code Signing Policy Modification
+    tactics: [defense-evasion]
+    minimum: reachable
+    summary: Changes settings so that untrusted apps can be installed.
+    keywords: >-
+      unknown sources install_non_market_apps enable allow installation code signing policy
+      certificate enterprise profile trusted sideload
+  - id: T1633
+    name: Virtualization/Sandbox Evasion
+    tactics: [defense-evasion]
+    minimum: reachable
+    summary: Behaves differently when it thinks that it is being analysed.
+    keywords: sandbox evasion anti-analysis delay sleep dormant wait before virtual
+  - id: T1633.001
+    name: System Checks
+    tactics: [defense-evasion]
+    minimum: reachable
+    summary: Tests for an emulator, a debugger or a test device.
+    keywords: >-
+      emulator emulated detect check sandbox virtual machine analysis environment anti-emulation
+      debugger isDebuggerConnected goldfish qemu Genymotion generic Build.FINGERPRINT sensors motion
+      real device running rooted SIM avoid
+  - id: T1635
+    name: Steal Application Access Token
+    tactics: [credential-access]
+    minimum: reachable
+    summary: Steals tokens that give access to online accounts.
+    keywords: steal access token OAuth authentication session getAuthToken peekAuthToken cookies
+  - id: T1635.001
+    name: URI Hijacking
+    tactics: [credential-access]
+    minimum: reachable
+    summary: Claims another app's links in order to catch the tokens in them.
+    keywords: URI scheme hijack deep link redirect intent filter OAuth authorization code
+  - id: T1636
+    name: Protected User Data
+    tactics: [collection]
+    minimum: reachable
+    summary: Reads personal data that Android keeps behind a permission.
+    keywords: protected personal user data content provider ContentResolver query
+  - id: T1636.001
+    name: Calendar Entries
+    tactics: [collection]
+    minimum: reachable
+    summary: Reads the calendar.
+    keywords: >-
+      calendar events entries appointments CalendarContract READ_CALENDAR
+      content://com.android.calendar collect steal
+  - id: T1636.002
+    name: Call Log
+    tactics: [collection]
+    minimum: reachable
+    summary: Reads the history of calls.
+    keywords: >-
+      call log logs history records CallLog READ_CALL_LOG content://call_log phone incoming outgoing
+      collect steal exfiltrate
+  - id: T1636.003
+    name: Contact List
+    tactics: [collection]
+    minimum: reachable
+    summary: Reads the address book.
+    keywords: >-
+      contacts contact list address book phonebook ContactsContract READ_CONTACTS
+      content://com.android.contacts names numbers collect steal exfiltrate
+  - id: T1636.004
+    name: SMS Messages
+    tactics: [collection]
+    minimum: reachable
+    summary: Reads stored or arriving text messages.
+    keywords: >-
+      SMS MMS text messages inbox read intercept collect steal exfiltrate monitor incoming received
+      SmsMessage getMessageBody createFromPdu content://sms READ_SMS RECEIVE_SMS one-time code OTP
+      2FA
+  - id: T1636.005
+    name: Accounts
+    tactics: [collection]
+    minimum: reachable
+    summary: Lists the accounts that are set up on the device.
+    keywords: >-
+      accounts AccountManager getAccounts GET_ACCOUNTS registered Google email names list collect
+  - id: T1637
+    name: Dynamic Resolution
+    tactics: [command-and-control]
+    minimum: reachable
+    summary: Works out its server's address while running.
+    keywords: dynamic resolution DNS DDNS compute server address rotate
+  - id: T1637.001
+    name: Domain Generation Algorithms
+    tactics: [command-and-control]
+    minimum: reachable
+    summary: Generates the domain names that it tries.
+    keywords: domain generation algorithm DGA random seed date generated domains TLD
+  - id: T1638
+    name: Adversary-in-the-Middle
+    tactics: [collection]
+    minimum: reachable
+    summary: Puts itself in the path of the device's traffic.
+    keywords: >-
+      man-in-the-middle MITM adversary intercept redirect network traffic VpnService VPN proxy
+      settings DNS hijack root certificate sniff
+  - id: T1639
+    name: Exfiltration Over Alternative Protocol
+    tactics: [exfiltration]
+    minimum: flows
+    summary: Sends stolen data by another route than its command channel.
+    keywords: >-
+      exfiltrate alternative protocol separate server email SMTP FTP SFTP cloud storage upload
+  - id: T1639.001
+    name: Exfiltration Over Unencrypted Non-C2 Protocol
+    tactics: [exfiltration]
+    minimum: flows
+    summary: Sends stolen data in the clear, by another route than its command channel.
+    keywords: exfiltrate unencrypted plaintext cleartext HTTP FTP SMTP email upload data
+  - id: T1640
+    name: Account Access Removal
+    tactics: [impact]
+    minimum: reachable
+    summary: Locks the user out of an account.
+    keywords: account access removal change credentials delete logout removeAccount
+  - id: T1641
+    name: Data Manipulation
+    tactics: [impact]
+    minimum: reachable
+    summary: Alters data to change an outcome.
+    keywords: manipulate alter modify tamper data insert
+  - id: T1641.001
+    name: Transmitted Data Manipulation
+    tactics: [impact]
+    minimum: reachable
+    summary: Swaps data on its way, such as a wallet address in the clipboard.
+    keywords: >-
+      clipper replace swap clipboard cryptocurrency wallet address setPrimaryClip modify transaction
+      recipient transmitted
+  - id: T1642
+    name: Endpoint Denial of Service
+    tactics: [impact]
+    minimum: reachable
+    summary: Makes the device unusable.
+    keywords: >-
+      denial of service unusable lock change reset password PIN passcode resetPassword brick freeze
+      crash reboot drain
+  - id: T1643
+    name: Generate Traffic from Victim
+    tactics: [impact]
+    minimum: reachable
+    summary: >-
+      Makes traffic that earns money: premium messages, subscriptions or false ad views.
+    keywords: >-
+      premium SMS numbers toll billing fraud subscribe subscription paid services WAP ads
+      advertisements adware click fraudulent revenue generate traffic display hidden WebView fake
+      installs ratings reviews
+  - id: T1644
+    name: Out of Band Data
+    tactics: [command-and-control]
+    minimum: reachable
+    summary: >-
+      Takes orders or sends data outside the internet link, by SMS, NFC or Bluetooth. Local staging
+      is not this.
+    keywords: >-
+      out-of-band SMS commands receive control via text message binary C2 channel exfiltrate
+      Bluetooth NFC push offline fallback
+  - id: T1645
+    name: Compromise Client Software Binary
+    tactics: [persistence]
+    minimum: reachable
+    summary: Alters system programs in order to stay on the device.
+    keywords: >-
+      system partition /system/bin /system/app binary replace modify install itself remount
+      persistence survive factory reset su root
+  - id: T1646
+    name: Exfiltration Over C2 Channel
+    tactics: [exfiltration]
+    minimum: flows
+    summary: Sends stolen data to the server that commands it.
+    keywords: >-
+      exfiltrate exfiltration upload send collected stolen data C2 command control server channel
+      HTTP POST socket getOutputStream leak transmit remote
+  - id: T1655
+    name: Masquerading
+    tactics: [defense-evasion]
+    minimum: present
+    summary: Pretends to be something harmless.
+    keywords: masquerade disguise pretend pose fake benign appear
+  - id: T1655.001
+    name: Match Legitimate Name or Location
+    tactics: [defense-evasion]
+    minimum: present
+    summary: Borrows the name, icon or package of a trusted app.
+    keywords: >-
+      masquerade impersonate mimic disguise pose pretend legitimate popular application name icon
+      logo package Google Play Chrome Flash Player system update fake trojanized repackaged embedded
+      hidden within apps games VPN chat banking official
+  - id: T1658
+    name: Exploitation for Client Execution
+    tactics: [execution]
+    minimum: reachable
+    summary: Attacks a flaw in another app to run code.
+    keywords: exploit vulnerability CVE browser messenger client zero-click remote code execution
+  - id: T1660
+    name: Phishing
+    tactics: [initial-access]
+    minimum: reachable
+    summary: Sends or shows deceptive messages that lure people to a link or an install.
+    keywords: >-
+      phishing smishing SMS link messages lure distributed spread delivered email fake website
+      social engineering QR code victims download
+  - id: T1661
+    name: Application Versioning
+    tactics: [initial-access, defense-evasion]
+    minimum: present
+    summary: Starts harmless and turns harmful in a later update.
+    keywords: versioning update later version benign initially store review added malicious code
+  - id: T1662
+    name: Data Destruction
+    tactics: [impact]
+    minimum: reachable
+    summary: Destroys the user's data.
+    keywords: >-
+      destroy destruction wipe wiper erase delete data files contacts factory reset wipeData format
+  - id: T1663
+    name: Remote Access Software
+    tactics: [command-and-control]
+    minimum: reachable
+    summary: Uses a remote-desktop tool to control the device.
+    keywords: remote access software TeamViewer AnyDesk VNC AirDroid control session desktop
+  - id: T1664
+    name: Exploitation for Initial Access
+    tactics: [initial-access]
+    minimum: reachable
+    summary: Gets onto the device through a flaw, with no help from the user.
+    keywords: exploit initial access zero-click zero-day vulnerability baseband message
+  - id: T1670
+    name: Virtualization Solution
+    tactics: [defense-evasion]
+    minimum: reachable
+    summary: Runs other apps inside a container that it controls.
+    keywords: >-
+      virtualization container VirtualApp DroidPlugin clone host guest virtual environment banking
+      app
+  - id: T1676
+    name: Linked Devices
+    tactics: [collection, persistence]
+    minimum: reachable
+    summary: Links the victim's messenger account to another device.
+    keywords: linked devices link QR code Signal WhatsApp companion pairing account
