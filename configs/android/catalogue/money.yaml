@@ -1,0 +1,36 @@
+# Ads, mining, extortion and payment fraud.
+capabilities:
+  - id: ads.show
+    summary: shows full-screen ads
+    weight: 2
+    behaviour: Ads
+    methods:
+      - Lcom/google/android/gms/ads/InterstitialAd;->show
+      - Lcom/google/android/gms/ads/interstitial/InterstitialAd;->show
+      - Lcom/google/android/gms/ads/appopen/AppOpenAd;->show
+      - Lcom/facebook/ads/InterstitialAd;->show
+      - Lcom/applovin/mediation/ads/MaxInterstitialAd;->showAd
+      - Lcom/unity3d/ads/UnityAds;->show
+      - Lcom/startapp/sdk/adsbase/StartAppAd;->showAd
+      - Lcom/ironsource/mediationsdk/IronSource;->showInterstitial
+
+  - id: mining.pool
+    summary: names a mining pool, protocol or miner
+    weight: 9
+    behaviour: Miner
+    patterns:
+      - '(?i)(stratum\+(tcp|ssl)://|mining\.(subscribe|authorize)|coinhive(\.min\.js|\.anonymous)|--donate-level|\bxmrig\b)'
+
+  - id: ransom.note
+    summary: holds a ransom demand
+    weight: 9
+    behaviour: Ransom
+    patterns:
+      - '(?i)(files|photos|phone|device) (have been|has been|are|is|were|was) (encrypted|locked|blocked)(?s:.*)\b(pay|bitcoin|btc|ransom|monero)'
+
+  - id: wallet.address
+    summary: holds a cryptocurrency address
+    weight: 4
+    behaviour: Bank Stealing
+    patterns:
+      - '^(bc1[ac-hj-np-z02-9]{38,59}|0x[0-9a-fA-F]{40}|T[1-9A-HJ-NP-Za-km-z]{33}|[13][1-9A-HJ-NP-Za-km-z]{33})$'

@@ -1,0 +1,194 @@
+# Talking to other machines and other apps.
+capabilities:
+  - id: network.send
+    summary: sends data over the network
+    weight: 1
+    permissions:
+      - android.permission.INTERNET
+    methods:
+      - Ljava/net/URL;->openConnection
+      - Ljava/net/URL;->openStream
+      - Ljava/net/URLConnection;->getOutputStream
+      - Ljava/net/URLConnection;->connect
+      - Ljava/net/URLConnection;->setRequestProperty
+      - Ljava/net/URLConnection;->addRequestProperty
+      - Ljava/net/Socket;->getOutputStream
+      - Ljava/net/DatagramSocket;->send
+      - Ljava/nio/channels/SocketChannel;->write
+      - Ljava/nio/channels/DatagramChannel;->send
+      - Ljava/nio/channels/DatagramChannel;->write
+      - Lorg/apache/http/client/HttpClient;->execute
+      - Lorg/apache/http/impl/client/DefaultHttpClient;->execute
+      - Lokhttp3/OkHttpClient;->newCall
+      - Lokhttp3/WebSocket;->send
+      - Lcom/android/volley/RequestQueue;->add
+      - Ljavax/mail/Transport;->send
+      - Ljavax/mail/Transport;->sendMessage
+      - Landroid/webkit/WebView;->postUrl
+
+  - id: network.receive
+    summary: receives data from the network
+    weight: 1
+    permissions:
+      - android.permission.INTERNET
+    methods:
+      - Ljava/net/URL;->openStream
+      - Ljava/net/URL;->getContent
+      - Ljava/net/URLConnection;->getInputStream
+      - Ljava/net/URLConnection;->getContent
+      - Ljava/net/URLConnection;->getHeaderField
+      - Ljava/net/Socket;->getInputStream
+      - Ljava/net/DatagramSocket;->receive
+      - Ljava/nio/channels/SocketChannel;->read
+      - Ljava/nio/channels/DatagramChannel;->receive
+      - Ljava/nio/channels/DatagramChannel;->read
+      - Lorg/apache/http/HttpResponse;->getEntity
+      - Lokhttp3/ResponseBody;->string
+      - Lokhttp3/ResponseBody;->bytes
+      - Lokhttp3/ResponseBody;->byteStream
+      - Lokhttp3/ResponseBody;->charStream
+      - Lokhttp3/ResponseBody;->source
+      - Lcom/google/firebase/messaging/RemoteMessage;->getData
+
+  - id: network.http
+    summary: uses HTTP
+    weight: 0
+    permissions:
+      - android.permission.INTERNET
+    methods:
+      - Ljava/net/HttpURLConnection;->setRequestMethod
+      - Ljava/net/HttpURLConnection;->getResponseCode
+      - Ljava/net/URL;-><init>
+
+  - id: network.socket
+    summary: opens raw sockets
+    weight: 2
+    behaviour: Remote Control
+    permissions:
+      - android.permission.INTERNET
+    methods:
+      - Ljava/net/Socket;-><init>
+      - Ljava/net/Socket;->connect
+      - Ljavax/net/SocketFactory;->createSocket
+
+  - id: network.listen
+    summary: listens on a network port
+    weight: 4
+    behaviour: Remote Control
+    permissions:
+      - android.permission.INTERNET
+    methods:
+      - Ljava/net/ServerSocket;->accept
+      - Ljava/nio/channels/ServerSocketChannel;->accept
+
+  - id: network.download
+    summary: downloads files
+    weight: 2
+    behaviour: Stealthy Download
+    permissions:
+      - android.permission.INTERNET
+    methods:
+      - Landroid/app/DownloadManager;->enqueue
+
+  - id: network.cellular
+    summary: switches or picks the network
+    weight: 3
+    behaviour: Premium Service
+    permissions:
+      - android.permission.CHANGE_NETWORK_STATE
+      - android.permission.CHANGE_WIFI_STATE
+    methods:
+      - Landroid/net/ConnectivityManager;->bindProcessToNetwork
+      - Landroid/net/ConnectivityManager;->setProcessDefaultNetwork
+      - Landroid/net/wifi/WifiManager;->setWifiEnabled
+    strings:
+      - setMobileDataEnabled
+
+  - id: network.vpn
+    summary: carries the device's traffic as a VPN
+    weight: 4
+    behaviour: Privacy Stealing
+    permissions:
+      - android.permission.BIND_VPN_SERVICE
+    methods:
+      - Landroid/net/VpnService$Builder;->establish
+
+  - id: network.bot
+    summary: names a chat bot's or webhook's endpoint
+    weight: 8
+    behaviour: Remote Control
+    patterns:
+      - '(api\.telegram\.org/bot|discord(app)?\.com/api/webhooks)'
+
+  - id: network.hidden_host
+    summary: names an onion, tunnel or paste address
+    weight: 6
+    behaviour: Remote Control
+    patterns:
+      - '([a-z2-7]{16}\.onion\b|\.ngrok(-free)?\.(io|app)\b|\.duckdns\.org\b|\.ddns\.net\b|\.portmap\.(io|host)\b|pastebin\.com/raw)'
+
+  - id: socket.local
+    summary: talks over a local socket
+    weight: 3
+    behaviour: Remote Control
+    methods:
+      - Landroid/net/LocalSocket;->getOutputStream
+      - Landroid/net/LocalSocket;->getInputStream
+      - Landroid/net/LocalSocket;->connect
+      - Landroid/net/LocalSocket;->getFileDescriptor
+      - Landroid/net/LocalServerSocket;->accept
+
+  - id: web.load
+    summary: loads pages in a web view
+    weight: 1
+    methods:
+      - Landroid/webkit/WebView;->loadUrl
+      - Landroid/webkit/WebView;->loadData
+      - Landroid/webkit/WebView;->loadDataWithBaseURL
+
+  - id: web.script
+    summary: runs scripts in a web view or bridges it to Java
+    weight: 2
+    methods:
+      - Landroid/webkit/WebView;->evaluateJavascript
+      - Landroid/webkit/WebView;->addJavascriptInterface
+
+  - id: web.click
+    summary: holds a script that clicks or submits
+    weight: 6
+    behaviour: Premium Service
+    patterns:
+      - '(getElement|querySelector|document\.forms).{0,120}\.(click|submit)\(\)'
+
+  - id: ipc.send
+    summary: passes data to other components or apps
+    weight: 0
+    methods:
+      - Landroid/content/Context;->sendBroadcast
+      - Landroid/content/Context;->sendOrderedBroadcast
+      - Landroid/content/Context;->sendStickyBroadcast
+      - Landroid/content/Context;->startActivity
+      - Landroid/content/Context;->startActivities
+      - Landroid/content/Context;->startService
+      - Landroid/content/Context;->startForegroundService
+      - Landroid/content/Context;->bindService
+      - Landroid/app/Activity;->startActivityForResult
+      - Landroid/app/Activity;->setResult
+      - Landroid/content/BroadcastReceiver;->setResultData
+      - Landroid/content/BroadcastReceiver;->setResultExtras
+      - Landroid/content/BroadcastReceiver;->setResult
+      - Landroid/content/BroadcastReceiver$PendingResult;->setResultData
+      - Landroid/content/BroadcastReceiver$PendingResult;->setResultExtras
+      - Landroid/content/BroadcastReceiver$PendingResult;->setResult
+
+  - id: log.write
+    summary: writes to the log
+    weight: 0
+    methods:
+      - Landroid/util/Log;->v
+      - Landroid/util/Log;->d
+      - Landroid/util/Log;->i
+      - Landroid/util/Log;->w
+      - Landroid/util/Log;->e
+      - Landroid/util/Log;->wtf
+      - Landroid/util/Log;->println

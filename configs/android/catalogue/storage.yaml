@@ -1,0 +1,73 @@
+# Files, content providers and ciphers.
+capabilities:
+  - id: file.write
+    summary: writes files
+    weight: 0
+    methods:
+      - Ljava/io/FileOutputStream;-><init>
+      - Ljava/io/FileOutputStream;->write
+      - Ljava/io/FileWriter;-><init>
+      - Ljava/io/RandomAccessFile;->write
+      - Ljava/io/RandomAccessFile;->writeBytes
+      - Ljava/io/RandomAccessFile;->writeUTF
+      - Ljava/nio/file/Files;->write
+      - Ljava/nio/file/Files;->newOutputStream
+      - Ljava/nio/file/Files;->newBufferedWriter
+      - Landroid/content/Context;->openFileOutput
+
+  - id: file.list
+    summary: lists folders
+    weight: 0
+    methods:
+      - Ljava/io/File;->list
+      - Ljava/io/File;->listFiles
+      - Ljava/nio/file/Files;->walk
+      - Ljava/nio/file/Files;->walkFileTree
+      - Ljava/nio/file/Files;->list
+      - Ljava/nio/file/Files;->newDirectoryStream
+
+  - id: file.delete
+    summary: deletes files
+    weight: 0
+    methods:
+      - Ljava/io/File;->delete
+      - Ljava/nio/file/Files;->delete
+      - Ljava/nio/file/Files;->deleteIfExists
+
+  - id: storage.shared
+    summary: uses shared storage
+    weight: 1
+    permissions:
+      - android.permission.READ_EXTERNAL_STORAGE
+      - android.permission.WRITE_EXTERNAL_STORAGE
+      - android.permission.MANAGE_EXTERNAL_STORAGE
+    methods:
+      - Landroid/os/Environment;->getExternalStorageDirectory
+      - Landroid/os/Environment;->getExternalStoragePublicDirectory
+    strings:
+      - /sdcard
+      - /sdcard/
+      - /storage/emulated/0
+      - /storage/emulated/0/
+
+  - id: asset.read
+    summary: reads its own assets
+    weight: 0
+    methods:
+      - Landroid/content/res/AssetManager;->open
+      - Landroid/content/res/AssetManager;->openFd
+      - Landroid/content/res/Resources;->openRawResource
+
+  - id: content.delete
+    summary: deletes from a content provider
+    weight: 1
+    methods:
+      - Landroid/content/ContentResolver;->delete
+
+  - id: crypto.cipher
+    summary: encrypts or decrypts
+    weight: 1
+    methods:
+      - Ljavax/crypto/Cipher;->doFinal
+      - Ljavax/crypto/CipherOutputStream;-><init>
+      - Ljavax/crypto/CipherInputStream;-><init>
