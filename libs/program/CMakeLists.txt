@@ -1,0 +1,3 @@
+tripod_library(program
+  SOURCES control_flow.cc linker.cc program.cc values.cc
+  USES dex)

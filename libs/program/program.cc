@@ -1,0 +1,103 @@
+#include "program/program.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "program/linker.h"
+
+namespace tripod::program {
+namespace {
+
+// Far above what compilers produce. Without it, one huge name would be copied into every citation.
+constexpr std::size_t kMaxNameBytes = 1024;
+
+std::string bounded(std::string_view raw) {
+  std::string name = to_utf8(raw.substr(0, kMaxNameBytes));
+  if (raw.size() > kMaxNameBytes) name += "...";
+  return name;
+}
+
+}  // namespace
+
+Program::Program(std::vector<DexInput> inputs, Notes& notes) : inputs_(std::move(inputs)) {
+  Linker(*this, notes).link();
+}
+
+const Class* Program::find_class(TypeId id) const {
+  const std::uint32_t index =
+      id.value < types_.size() ? types_[id.value].class_index : dex::kNoIndex;
+  return index == dex::kNoIndex ? nullptr : &classes_[index];
+}
+
+std::optional<Body> Program::body(MethodId id) const {
+  const dex::DefinedMethod* defined = definition(id);
+  if (defined == nullptr || defined->code_offset == 0) return std::nullopt;
+  const LinkedDex* dex = find_class(method(id).owner)->dex;
+  return Body{dex::read_code(dex->file, defined->code_offset).value(), dex};
+}
+
+std::string_view Program::problem(MethodId id) const {
+  const auto found =
+      std::ranges::lower_bound(problems_, id, {}, [](const auto& p) { return p.first; });
+  return found != problems_.end() && found->first == id ? std::string_view(found->second) : "";
+}
+
+std::optional<dex::EncodedValue> Program::initial_value(FieldId id) const {
+  const Class* owner = find_class(field(id).owner);
+  if (owner == nullptr) return std::nullopt;
+  const auto defined = std::ranges::find(owner->fields, id.value, &dex::DefinedField::index);
+  if (defined == owner->fields.end() || (defined->access & dex::kStatic) == 0) return std::nullopt;
+  const auto place = static_cast<std::uint32_t>(defined - owner->fields.begin());
+  const dex::DexFile& file = owner->dex->file;
+  const auto values = dex::static_values(file, file.class_def(owner->def_index), place + 1);
+  if (place >= values.size()) return std::nullopt;
+  return values[place];
+}
+
+StringId Program::find_string(std::string_view text) const {
+  return {string_table_.find(IdTable::hash(text),
+                             [&](std::uint32_t id) { return strings_[id] == text; })};
+}
+
+TypeId Program::find_type(std::string_view descriptor) const {
+  const StringId name = find_string(descriptor);
+  return {type_table_.find(IdTable::mix(0, name.value),
+                           [&](std::uint32_t id) { return types_[id].descriptor == name; })};
+}
+
+FieldId Program::find_field(const Field& field) const {
+  return {field_table_.find(hash(field), [&](std::uint32_t id) { return fields_[id] == field; })};
+}
+
+MethodId Program::find_method(const Method& method) const {
+  return {
+      method_table_.find(hash(method), [&](std::uint32_t id) { return methods_[id] == method; })};
+}
+
+std::span<const Use> Program::uses(MethodId id) const {
+  const dex::DefinedMethod* defined = definition(id);
+  if (defined == nullptr) return {};
+  return defined->uses.of(find_class(method(id).owner)->dex->contents.uses);
+}
+
+std::string Program::type_name(TypeId id) const { return bounded(descriptor(id)); }
+
+std::string Program::field_name(FieldId id) const {
+  const Field& named = field(id);
+  return type_name(named.owner) + "->" + bounded(text(named.name)) + ":" + type_name(named.type);
+}
+
+std::string Program::method_name(MethodId id) const {
+  const Method& named = method(id);
+  return type_name(named.owner) + "->" + bounded(text(named.name)) + proto_name(named.proto);
+}
+
+std::string Program::proto_name(ProtoId id) const {
+  std::string name = "(";
+  for (const TypeId parameter : parameters(id)) {
+    if (name.size() < 4 * kMaxNameBytes) name += type_name(parameter);
+  }
+  return name + ")" + type_name(return_type(id));
+}
+
+}  // namespace tripod::program
