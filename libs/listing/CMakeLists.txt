@@ -1,0 +1,3 @@
+tripod_library(listing
+  SOURCES listing.cc
+  USES program)
