@@ -1,0 +1,43 @@
+// The facts that reports and Answers both show, each worded in one place.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "render/page.h"
+
+namespace tripod::render {
+
+template <class T>
+using List = google::protobuf::RepeatedPtrField<T>;
+
+// The parts that are not empty.
+std::string join(const std::vector<std::string>& parts, std::string_view separator = ", ");
+std::string join(const List<std::string>& parts, std::string_view separator = ", ");
+
+// `text` between `before` and `after`, or nothing if it is empty.
+std::string around(std::string_view before, std::string_view text, std::string_view after = "");
+
+// "1 class", "1,204 classes".
+std::string count(std::uint64_t number, std::string_view singular, std::string_view plural = "");
+std::string file_size(std::uint64_t bytes);
+
+// "Notes (com.example.notes) 1.2".
+std::string app_title(const pb::App& app);
+
+// Instructions with their offsets, each run of them under the name of its method. The first line
+// continues the current one, and the rest align with it.
+void put_points(Page& page, std::span<const pb::CodePoint* const> points);
+void put_points(Page& page, const List<pb::CodePoint>& points);
+
+// What starts a route, and the calls along it.
+void put_route(Page& page, std::size_t indent, const pb::Route& route);
+
+// Each is a section, or nothing if its list is empty.
+void put_signers(Page& page, const List<pb::Signer>& signers);
+void put_anomalies(Page& page, const List<pb::Anomaly>& anomalies);
+
+void put_gap(Page& page, const pb::Gap& gap);
+
+}  // namespace tripod::render
