@@ -25,7 +25,7 @@ struct Handlers {
 };
 
 // Serves the tripodd that started this process until it goes away, and returns the exit status.
-// `start` is called once, with tripodd's settings.
+// `start` is called once, with tripodd's settings but for the key, before any thread is started.
 int run_worker(int argc, char** argv,
                const std::function<Result<Handlers>(const pb::Settings&)>& start);
 

@@ -1,0 +1,44 @@
+# Tripod's built-in settings. To change some, put just those keys in ~/.config/tripod/tripod.yaml.
+# docs/configuration.md explains where else settings come from.
+
+# Holds the store, the samples and the daemon's sockets. By default ~/.local/share/tripod.
+data_dir:
+
+# A directory that tripodd watches for samples and feed archives. By default none.
+spool:
+
+# A directory laid out like configs/, whose files replace or add to the built-in ones.
+overrides:
+
+model:
+  # An OpenAI-compatible base, such as http://127.0.0.1:8080/v1. Without one, Tripod runs on its
+  # rules and never uses the network.
+  url:
+  name:
+  # Sent only to the url that it was set beside. TRIPOD_MODEL_KEY keeps it out of the file.
+  key:
+  timeout_seconds: 600 # For one request.
+  context_tokens: 16384
+  max_reply_tokens: 2048
+  threads: 5 # Leads in one wave, and tasks that each model worker runs at once.
+  max_leads: 10 # Leads read for one sample.
+  max_turns: 6 # Explorer replies before it must conclude.
+  max_revisions: 2 # Times that a Reviewer may send one claim back.
+  sample_tokens: 130000 # No new wave starts once a sample has used this many.
+
+extractor:
+  memory_mib: 8192 # For the confined process that reads one sample.
+  timeout_seconds: 300
+  loaded_samples: 4 # Kept in memory to answer a model's questions.
+
+feeds:
+  # Tried in order on an encrypted archive.
+  passwords: [infected]
+
+daemon:
+  parallel_samples: 0 # Samples read at once. 0 is one for each core, up to 8.
+  max_attempts: 5 # For a task whose worker dies or fails unexpectedly.
+  lease_seconds: 30 # A worker that is silent for this long is replaced.
+  task_seconds: 7200 # So is one that spends this long on a task.
+  spool_settle_seconds: 1 # How long a spool file must stay unchanged before it is taken.
+  spool_grace_seconds: 60 # The same, for a file that looks unfinished.

@@ -1,0 +1,30 @@
+#include "bus/launch.h"
+
+#include <google/protobuf/message_lite.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/process.h"
+#include "base/settings.h"
+
+namespace tripod::bus {
+
+Result<pid_t> launch(std::string_view program, const google::protobuf::MessageLite& message,
+                     std::vector<int> descriptors) {
+  const UniqueFd input(memfd_create("launch", MFD_CLOEXEC));
+  if (!input) return fail_errno("cannot create a file in memory");
+  TRIPOD_TRY(write_all(input.get(), message.SerializeAsString()));
+  lseek(input.get(), 0, SEEK_SET);
+  descriptors.insert(descriptors.begin(), input.get());
+  return spawn({sibling_program(program), std::string(kLaunched)},
+               {.descriptors = std::move(descriptors),
+                .environment = environment_for_children(),
+                .new_session = true});
+}
+
+bool was_launched(int argc, char** argv, google::protobuf::MessageLite& message) {
+  return argc == 2 && argv[1] == kLaunched && message.ParseFromFileDescriptor(STDIN_FILENO);
+}
+
+}  // namespace tripod::bus

@@ -1,0 +1,30 @@
+// Starting another of Tripod's programs with a message, which stays out of its arguments and its
+// environment.
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/result.h"
+
+namespace google::protobuf {
+class MessageLite;
+}
+
+namespace tripod::bus {
+
+// The one argument of a program that launch() started.
+inline constexpr std::string_view kLaunched = "--launched";
+
+// Runs `program` in a session of its own, with `message` as its standard input and `descriptors`
+// as its 1, 2 and so on.
+Result<pid_t> launch(std::string_view program, const google::protobuf::MessageLite& message,
+                     std::vector<int> descriptors);
+
+// Whether launch() started this process. If so, `message` is what it was given.
+bool was_launched(int argc, char** argv, google::protobuf::MessageLite& message);
+
+}  // namespace tripod::bus

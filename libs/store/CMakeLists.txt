@@ -1,0 +1,1 @@
+tripod_library(store SOURCES directory.cc samples.cc USES base)

@@ -1,0 +1,58 @@
+#include "store/directory.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <charconv>
+
+#include "base/file.h"
+
+namespace tripod::store {
+
+namespace fs = std::filesystem;
+
+Result<> prepare_data_dir(const fs::path& data_dir) {
+  TRIPOD_TRY(make_directories(data_dir));
+  const fs::path marker = data_dir / "format";
+  std::error_code unreadable;
+  const std::string text = fs::exists(marker, unreadable) ? TRIPOD_TRY(read_file(marker)) : "";
+  if (text.empty()) {
+    // Not truncated, so that programs which start together all write the same bytes.
+    const UniqueFd file = TRIPOD_TRY(open_file(marker, O_WRONLY | O_CREAT));
+    return write_all(file.get(), fmt::format("{}\n", kFormat));
+  }
+  unsigned format = 0;
+  std::from_chars(text.data(), text.data() + text.size(), format);
+  if (format == 0) {
+    return fail("{} is not a Tripod data directory: its file 'format' holds no version number",
+                data_dir.native());
+  }
+  if (format > kFormat) {
+    return fail(
+        "the store in {} has format {}, and this Tripod reads format {}; use a newer Tripod or "
+        "another --data-dir",
+        data_dir.native(), format, kFormat);
+  }
+  return {};
+}
+
+Result<> make_directories(const fs::path& path) {
+  std::error_code unreadable;
+  if (path.empty() || fs::is_directory(path, unreadable)) return {};
+  TRIPOD_TRY(make_directories(path.parent_path()));
+  if (mkdir(path.c_str(), 0700) != 0) {
+    const auto failure = fail_errno("cannot create the directory " + path.native());
+    if (!fs::is_directory(path, unreadable)) return failure;
+  }
+  return sync_directory(path / "..");
+}
+
+Result<> sync_directory(const fs::path& path) {
+  const UniqueFd directory = TRIPOD_TRY(open_file(path, O_RDONLY | O_DIRECTORY));
+  // Some network file systems cannot sync a directory, and need not.
+  if (fsync(directory.get()) != 0 && errno != EINVAL) return fail_errno(path.native());
+  return {};
+}
+
+}  // namespace tripod::store

@@ -1,0 +1,94 @@
+#include "store/samples.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <chrono>
+#include <cstdlib>
+
+#include "base/limits.h"
+#include "store/directory.h"
+
+namespace tripod::store {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path incoming(const fs::path& data_dir) { return data_dir / "samples" / "incoming"; }
+
+}  // namespace
+
+fs::path sample_path(const fs::path& data_dir, std::string_view sha256) {
+  return data_dir / "samples" / sha256.substr(0, 2) / sha256;
+}
+
+Result<std::unique_ptr<SampleWriter>> SampleWriter::create(const fs::path& data_dir) {
+  TRIPOD_TRY(make_directories(incoming(data_dir)));
+  std::string temporary = incoming(data_dir) / "XXXXXX";
+  UniqueFd file(mkostemp(temporary.data(), O_CLOEXEC));
+  if (!file) return fail_errno("cannot create a file in " + incoming(data_dir).native());
+  return std::make_unique<SampleWriter>(data_dir, std::move(temporary), std::move(file));
+}
+
+SampleWriter::SampleWriter(fs::path data_dir, std::string temporary, UniqueFd file)
+    : data_dir_(std::move(data_dir)), temporary_(std::move(temporary)), file_(std::move(file)) {}
+
+SampleWriter::~SampleWriter() {
+  if (!temporary_.empty()) unlink(temporary_.c_str());
+}
+
+Result<> SampleWriter::add(Bytes bytes) {
+  hash_.add(bytes);
+  size_ += bytes.size();
+  const Result<> written = write_all(file_.get(), as_text(bytes));
+  return written ? written : fail("{}: {}", data_dir_.native(), written.error().message);
+}
+
+Result<StoredSample> SampleWriter::commit() {
+  StoredSample sample{hash_.finish(), size_};
+  const fs::path path = sample_path(data_dir_, sample.sha256);
+  std::error_code absent;
+  if (fs::file_size(path, absent) != size_) {
+    TRIPOD_TRY(make_directories(path.parent_path()));
+    if (fsync(file_.get()) != 0 || rename(temporary_.c_str(), path.c_str()) != 0) {
+      return fail_errno("cannot store " + path.native());
+    }
+    temporary_.clear();
+  }
+  // Also for bytes that were there: whoever renamed them in may not have got this far.
+  TRIPOD_TRY(sync_directory(path.parent_path()));
+  return sample;
+}
+
+Result<StoredSample> add_sample(const fs::path& data_dir, int fd) {
+  const auto writer = TRIPOD_TRY(SampleWriter::create(data_dir));
+  std::array<std::uint8_t, 1 << 17> block;
+  while (true) {
+    const ssize_t size = TEMP_FAILURE_RETRY(read(fd, block.data(), block.size()));
+    if (size < 0) return fail_errno("cannot read");
+    if (size == 0) return writer->commit();
+    TRIPOD_TRY(writer->add(Bytes(block).first(size)));
+  }
+}
+
+Result<> check_sample_size(int fd) {
+  struct stat status{};
+  if (fstat(fd, &status) != 0) return fail_errno("cannot read");
+  if (static_cast<std::uint64_t>(status.st_size) <= kMaxAppBytes) return {};
+  std::array<char, 2> magic{};
+  if (pread(fd, magic.data(), magic.size(), 0) == 2 && magic == std::array{'P', 'K'}) return {};
+  return fail("larger than the limit of {} GiB for an app, and not a feed archive",
+              kMaxAppBytes >> 30);
+}
+
+void sweep_incoming(const fs::path& data_dir) {
+  const auto long_ago = fs::file_time_type::clock::now() - std::chrono::hours(1);
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(incoming(data_dir), ignored)) {
+    if (entry.last_write_time(ignored) < long_ago) fs::remove(entry.path(), ignored);
+  }
+}
+
+}  // namespace tripod::store

@@ -1,0 +1,52 @@
+// Samples, kept as files under their SHA-256. Any process may add one; none of this needs RocksDB.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "base/bytes.h"
+#include "base/file.h"
+#include "base/hash.h"
+
+namespace tripod::store {
+
+struct StoredSample {
+  std::string sha256;
+  std::uint64_t size = 0;
+};
+
+std::filesystem::path sample_path(const std::filesystem::path& data_dir, std::string_view sha256);
+
+// Streams one sample into the store. Destroyed before commit(), it leaves nothing behind.
+class SampleWriter {
+ public:
+  static Result<std::unique_ptr<SampleWriter>> create(const std::filesystem::path& data_dir);
+  SampleWriter(std::filesystem::path data_dir, std::string temporary, UniqueFd file);
+  ~SampleWriter();
+
+  Result<> add(Bytes bytes);
+
+  // The sample is durable once this succeeds. Bytes that are already stored are not kept twice.
+  Result<StoredSample> commit();
+
+ private:
+  std::filesystem::path data_dir_;
+  std::string temporary_;
+  UniqueFd file_;
+  Sha256 hash_;
+  std::uint64_t size_ = 0;
+};
+
+// Stores what is left to read from `fd`.
+Result<StoredSample> add_sample(const std::filesystem::path& data_dir, int fd);
+
+// Refuses, before any copying, a regular file that is too large for an app and cannot be a feed.
+Result<> check_sample_size(int fd);
+
+// Removes what writers that were killed long ago left behind.
+void sweep_incoming(const std::filesystem::path& data_dir);
+
+}  // namespace tripod::store
