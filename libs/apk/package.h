@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "archive/budget.h"
 #include "base/buffer.h"
 #include "base/notes.h"
 #include "base/result.h"
@@ -49,6 +50,8 @@ class Package {
   virtual Result<Buffer> read(std::string_view name) = 0;
 
   virtual Notes& notes() = 0;
+  // What is left for this package and all that is embedded in it to unpack.
+  virtual std::shared_ptr<archive::OutputBudget> budget() const = 0;
 };
 
 // A ZIP of samples, to be unpacked by archive::Feed.
@@ -64,5 +67,9 @@ using Opened = std::variant<std::unique_ptr<Package>, IsFeed, Foreign>;
 
 // Tells what `sample` is from its content alone.
 Opened open(Buffer sample);
+
+// One of `parent.embedded()`, which shares its parent's budget. There are no feeds inside an app: a
+// ZIP that is not an app opens as a JAR, whose embedded() goes on. The caller bounds the depth.
+Result<std::unique_ptr<Package>> open_embedded(Package& parent, std::string_view name);
 
 }  // namespace tripod::apk

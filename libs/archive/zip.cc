@@ -186,6 +186,11 @@ Bytes Zip::head(const Entry& entry, Head& room) const {
                        std::span(room).first(size));
 }
 
+bool Zip::is_mappable(const Entry& entry) const {
+  const auto data = data_of(entry);
+  return entry.method != kDeflated && data && (file_.size() - data->size()) % 4 == 0;
+}
+
 void Zip::audit(const Entry& entry, Notes& notes) {
   if (std::exchange(progress(entry).audited, true)) return;
   const auto tampering = [&](std::string_view id, std::string_view detail,

@@ -52,6 +52,9 @@ class Zip {
   // The first bytes, in `room` or in the file. Empty if the entry is damaged.
   Bytes head(const Entry& entry, Head& room) const;
 
+  // Whether `entry` is stored at a multiple of four bytes.
+  bool is_mappable(const Entry& entry) const;
+
   // Notes what is odd in the headers of `entry`. Reading an entry does so too.
   void audit(const Entry& entry, Notes& notes);
 
