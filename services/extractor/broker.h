@@ -1,0 +1,25 @@
+// The extractor's tasks and Queries, each handed to a confined child. Nothing here parses a sample.
+#pragma once
+
+#include "extractor/pool.h"
+
+namespace tripod::extractor {
+
+// Threads may share it.
+class Broker {
+ public:
+  Broker(const ChildPlan& samples, const ChildPlan& feeds, std::filesystem::path data_dir);
+
+  pb::TaskResult run(const pb::Task& task);
+  pb::Answer answer(const std::string& sample_path, const pb::Query& query);
+
+ private:
+  Outcome<pb::TaskResult> extract(const pb::Task& task);
+  Outcome<pb::TaskResult> unpack_page(const pb::UnpackTask& task);
+
+  Pool samples_;
+  Pool feeds_;
+  std::filesystem::path data_dir_;
+};
+
+}  // namespace tripod::extractor

@@ -1,0 +1,184 @@
+#include "extractor/child.h"
+
+#include <fcntl.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+
+#include "base/process.h"
+#include "base/text.h"
+#include "base/yaml.h"
+#include "extractor/contract.h"
+
+namespace tripod::extractor {
+namespace {
+
+namespace fs = std::filesystem;
+using Status = Channel::Status;
+
+constexpr std::size_t kMaxErrorBytes = 1000;
+
+Result<pb::Catalogue> read_catalogue(const fs::path& folder) {
+  std::error_code error;
+  std::vector<fs::path> files;
+  for (const fs::path& file : fs::directory_iterator(folder, error)) {
+    const bool is_yaml = file.extension() == ".yaml" || file.extension() == ".yml";
+    if (is_yaml && !file.filename().native().starts_with('.')) files.push_back(file);
+  }
+  if (error && error != std::errc::no_such_file_or_directory) {
+    return fail("{}: {}", folder.native(), error.message());
+  }
+  std::ranges::sort(files);
+  pb::Catalogue catalogue;
+  for (const fs::path& file : files) {
+    pb::Catalogue part;
+    TRIPOD_TRY(read_yaml_file(file, part));
+    catalogue.MergeFrom(part);
+  }
+  return catalogue;
+}
+
+// Errors leave the path out: the caller knows the name that the user knows.
+Result<UniqueFd> open_sample(const fs::path& path) {
+  // Without O_NONBLOCK, opening a named pipe would wait for a writer.
+  UniqueFd file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+  struct stat status{};
+  if (!file || fstat(file.get(), &status) != 0) return fail_errno("cannot open it");
+  if (S_ISDIR(status.st_mode)) return fail("it is a directory");
+  if (!S_ISREG(status.st_mode)) return fail("it is not a regular file: save it to one first");
+  return file;
+}
+
+Result<std::unique_ptr<Child>> launch(const ChildPlan& plan, const fs::path& sample) {
+  const UniqueFd file = TRIPOD_TRY(open_sample(sample));
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    return fail_errno("cannot make a socket pair");
+  }
+  UniqueFd ours(ends[0]);
+  const UniqueFd theirs(ends[1]);
+  static_assert(kSampleFd == 0 && kSocketFd == 1);
+  SpawnOptions options{.descriptors = {file.get(), theirs.get()},
+                       .environment = std::vector<std::string>(),
+                       .new_session = true};
+  if (kSanitized) options.descriptors.push_back(STDERR_FILENO);
+  const pid_t pid =
+      TRIPOD_TRY(spawn({plan.program, std::to_string(plan.limits.memory_mib())}, options));
+  return std::make_unique<Child>(pid, std::move(ours), plan.limits);
+}
+
+}  // namespace
+
+tl::unexpected<pb::Failure> failure(pb::Failure::Cause cause, std::string message) {
+  pb::Failure made;
+  made.set_cause(cause);
+  made.set_message(shorten(to_utf8(message), kMaxErrorBytes));
+  return tl::unexpected(std::move(made));
+}
+
+Result<ChildPlan> sample_plan(const pb::Settings& settings) {
+  ChildPlan plan{sibling_program("tripod-extractor-child"), {}, settings.extractor()};
+  if (!settings.overrides().empty()) {
+    *plan.setup.mutable_catalogue() =
+        TRIPOD_TRY(read_catalogue(fs::path(settings.overrides()) / "android" / "catalogue"));
+  }
+  return plan;
+}
+
+ChildPlan feed_plan(const pb::Settings& settings) {
+  ChildPlan plan{sibling_program("tripod-extractor-feed"), {}, settings.extractor()};
+  *plan.setup.mutable_passwords() = settings.feeds().passwords();
+  return plan;
+}
+
+Outcome<std::unique_ptr<Child>> Child::start(const ChildPlan& plan, const fs::path& sample) {
+  auto launched = launch(plan, sample);
+  if (!launched) return failure(pb::Failure::internal, launched.error().message);
+  Child& child = **launched;
+  child.start_clock();
+  auto greeting = child.receive();
+  if (greeting && !greeting->confined()) greeting = child.reject();
+  if (!greeting) {
+    return failure(pb::Failure::internal, "no sandbox could be set up, so nothing was read: " +
+                                              greeting.error().message());
+  }
+  if (const Status sent = child.channel_.send(plan.setup); sent != Status::kOk) {
+    return child.explain(sent);
+  }
+  return std::move(*launched);
+}
+
+Child::Child(pid_t pid, UniqueFd socket, pb::ExtractorSettings limits)
+    : pid_(pid), socket_(std::move(socket)), channel_(socket_.get()), limits_(std::move(limits)) {}
+
+Child::~Child() { stop(); }
+
+Outcome<pb::ChildReply> Child::ask(const pb::ChildRequest& request,
+                                   pb::ChildReply::OutcomeCase expected) {
+  start_clock();
+  if (const Status sent = channel_.send(request); sent != Status::kOk) return explain(sent);
+  auto reply = receive();
+  if (reply && reply->outcome_case() != expected) return reject();
+  return reply;
+}
+
+Outcome<pb::ChildReply> Child::receive() {
+  pb::ChildReply reply;
+  if (const Status got = channel_.receive(reply); got != Status::kOk) return explain(got);
+  if (reply.has_error()) return failure(pb::Failure::sample, reply.error());
+  return reply;
+}
+
+Outcome<pb::Answer> Child::answer(const pb::Query& query) {
+  pb::ChildRequest request;
+  *request.mutable_query() = query;
+  pb::Answer answer =
+      std::move(*TRIPOD_TRY(ask(request, pb::ChildReply::kAnswer)).mutable_answer());
+  // Whoever follows the pages must come to an end.
+  if (answer.next() != 0 && answer.next() <= query.start()) return reject();
+  return answer;
+}
+
+tl::unexpected<pb::Failure> Child::reject() { return explain(Status::kMalformed); }
+
+void Child::start_clock() {
+  channel_.set_deadline(Channel::Clock::now() + std::chrono::seconds(limits_.timeout_seconds()));
+}
+
+tl::unexpected<pb::Failure> Child::explain(Status status) {
+  const int exit = stop();
+  const auto blame_sample = [](const std::string& what) {
+    return failure(pb::Failure::sample, "the extractor " + what);
+  };
+  if (status == Status::kTimedOut) {
+    return blame_sample(fmt::format("did not finish in {} s (extractor.timeout_seconds)",
+                                    limits_.timeout_seconds()));
+  }
+  if (status != Status::kClosed) return blame_sample("sent a malformed or oversized reply");
+  if (WIFEXITED(exit) && WEXITSTATUS(exit) == kOutOfMemoryStatus) {
+    return blame_sample(fmt::format("needed more than {} MiB of memory (extractor.memory_mib)",
+                                    limits_.memory_mib()));
+  }
+  // These come from an operator or the kernel, so another attempt may succeed.
+  if (WIFSIGNALED(exit) && (WTERMSIG(exit) == SIGKILL || WTERMSIG(exit) == SIGTERM)) {
+    return failure(pb::Failure::internal, "the extractor " + describe_exit(exit));
+  }
+  return blame_sample("crashed: it " + describe_exit(exit));
+}
+
+int Child::stop() {
+  int status = 0;
+  if (pid_ == 0) return status;
+  // A child that is already dying keeps the status that it died with.
+  kill(pid_, SIGKILL);
+  TEMP_FAILURE_RETRY(waitpid(pid_, &status, 0));
+  pid_ = 0;
+  return status;
+}
+
+}  // namespace tripod::extractor

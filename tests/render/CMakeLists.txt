@@ -1,0 +1,1 @@
+tripod_test(render SOURCES render_test.cc USES render)
