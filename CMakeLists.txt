@@ -15,6 +15,7 @@ foreach(library IN LISTS TRIPOD_LAYERS)
   endif()
 endforeach()
 tripod_add_subdirectories(services)
+add_subdirectory(benchmarks)
 
 if(TRIPOD_TESTS)
   enable_testing()

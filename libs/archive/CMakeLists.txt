@@ -5,3 +5,7 @@ tripod_library(archive
   SOURCES directory.cc inflate.cc zip.cc
   USES base
   LINKS PkgConfig::libdeflate ZLIB::ZLIB)
+
+# Apart from the rest, so that only the program that unpacks feeds loads libzip.
+pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
+tripod_library(feed SOURCES feed.cc LINKS tripod_base PkgConfig::LIBZIP)

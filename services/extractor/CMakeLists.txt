@@ -1,5 +1,4 @@
 find_package(OpenSSL REQUIRED)
-pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
 find_library(SECCOMP_ARCHIVE libseccomp.a REQUIRED)
 
 function(extractor_part name)
@@ -12,17 +11,12 @@ endfunction()
 extractor_part(channel SOURCES channel.cc)
 # Outside the sandbox. The client links the launcher too, for `inspect`.
 extractor_part(launcher SOURCES child.cc LINKS extractor_channel)
-if(TARGET tripod_store)
 extractor_part(broker SOURCES broker.cc pool.cc unpack.cc LINKS extractor_launcher tripod_store)
-endif()
 # Inside it.
 extractor_part(confined SOURCES sandbox.cc serve.cc LINKS extractor_channel ${SECCOMP_ARCHIVE})
-extractor_part(feed SOURCES ${CMAKE_SOURCE_DIR}/libs/archive/feed.cc LINKS PkgConfig::LIBZIP)
 
-tripod_program(tripod-extractor-feed SOURCES feed_main.cc LINKS extractor_confined extractor_feed)
-if(TARGET tripod_bus)
+tripod_program(tripod-extractor-feed SOURCES feed_main.cc LINKS extractor_confined tripod_feed)
 tripod_program(tripod-extractor SOURCES main.cc USES bus LINKS extractor_broker)
-endif()
 if(TARGET tripod_extract)
 tripod_program(tripod-extractor-child SOURCES child_main.cc USES extract LINKS extractor_confined)
 endif()
