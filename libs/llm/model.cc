@@ -1,0 +1,92 @@
+#include "llm/model.h"
+
+#include <google/protobuf/util/json_util.h>
+
+#include <algorithm>
+
+#include "llm/budget.h"
+
+namespace tripod::llm {
+namespace {
+
+// Ollama cuts a prompt to its context, 2,048 tokens or more, and says nothing. It shows in a count
+// that no tokenizer could reach.
+bool was_truncated(const Request& request, const Reply& reply) {
+  constexpr std::uint32_t kSmallestContext = 2000;
+  constexpr std::size_t kMostBytesPerToken = 7;
+  std::size_t bytes = 0;
+  for (const Message& message : request.messages) {
+    bytes += message.content.size() - std::ranges::count(message.content, ' ');
+  }
+  return reply.prompt_tokens >= kSmallestContext &&
+         reply.prompt_tokens < bytes / kMostBytesPerToken;
+}
+
+Reply check(Reply reply, const Schema& schema, google::protobuf::Message& answer) {
+  if (reply.outcome != Outcome::kAnswered) return reply;
+  const Result<std::string> json = schema.conform(reply.text);
+  if (!json) return {Outcome::kMalformed, json.error().message};
+  if (!google::protobuf::util::JsonStringToMessage(*json, &answer).ok()) {
+    return {Outcome::kMalformed, "the reply holds a value that cannot be read"};
+  }
+  reply.text = *json;
+  return reply;
+}
+
+}  // namespace
+
+Model::Model(pb::ModelSettings settings, Chat chat)
+    : settings_(std::move(settings)),
+      chat_(std::move(chat)),
+      reply_tokens_(std::min(settings_.max_reply_tokens(), settings_.context_tokens() / 2)),
+      prompt_tokens_(settings_.context_tokens() - reply_tokens_) {}
+
+std::size_t Model::prompt_bytes() const { return prompt_tokens_ * kBytesPerToken; }
+
+Result<Reply> Model::ask(const std::string& name, const Schema& schema,
+                         std::vector<Message> messages, google::protobuf::Message& answer) {
+  Request request{.name = name, .schema = schema, .max_reply_tokens = reply_tokens_};
+  Reply reply = check(TRIPOD_TRY(send(request, messages)), schema, answer);
+  if (reply.outcome != Outcome::kCut && reply.outcome != Outcome::kBlank &&
+      reply.outcome != Outcome::kMalformed) {
+    return reply;
+  }
+  // At temperature 0 the same prompt would fail in the same way. The note goes first, where no cut
+  // takes it away.
+  messages.back().content.insert(
+      0, fmt::format("An earlier attempt failed: {}. Reply with one short JSON object.\n\n",
+                     reply.text));
+  return check(TRIPOD_TRY(send(request, messages)), schema, answer);
+}
+
+Result<Reply> Model::send(Request& request, const std::vector<Message>& messages) {
+  while (auto fitted = fit(messages, prompt_tokens_)) {
+    request.messages = *std::move(fitted);
+    Result<Reply> reply = chat_(request);
+    if (!reply) {
+      backend_failed_ = true;
+      return reply;
+    }
+    count(request, *reply);
+    if (reply->outcome != Outcome::kOverflow && !was_truncated(request, *reply)) return reply;
+    prompt_tokens_ = estimate_tokens(request.messages) * 2 / 3;
+  }
+  backend_failed_ = true;
+  return fail(
+      "the model's context is too small for the prompt; give each request 8192 tokens or "
+      "more on the backend, and set model.context_tokens to match");
+}
+
+void Model::count(const Request& request, const Reply& reply) {
+  std::size_t prompt = reply.prompt_tokens;
+  std::size_t completion = reply.completion_tokens;
+  if (prompt == 0 && reply.outcome != Outcome::kOverflow) {
+    prompt = estimate_tokens(request.messages);
+    completion = reply.outcome == Outcome::kAnswered ? estimate_tokens(reply.text) : 0;
+  }
+  usage_.set_model_calls(usage_.model_calls() + 1);
+  usage_.set_prompt_tokens(usage_.prompt_tokens() + prompt);
+  usage_.set_completion_tokens(usage_.completion_tokens() + completion);
+}
+
+}  // namespace tripod::llm

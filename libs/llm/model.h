@@ -1,0 +1,48 @@
+// Getting a checked answer from a model.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "llm/chat.h"
+#include "proto/model.pb.h"
+#include "proto/report.pb.h"
+
+namespace tripod::llm {
+
+// One task's use of a model. Not for sharing between threads.
+class Model {
+ public:
+  Model(pb::ModelSettings settings, Chat chat);
+
+  // Fits `messages` to the context and asks. Only if the outcome is kAnswered is `answer` set, from
+  // JSON that conforms to `schema`, whose keys are fields of `answer`; the text is then that JSON.
+  //
+  // After a cut, blank or malformed reply the model is told so and asked once more. After an
+  // overflow the prompt is made smaller, for later questions too; if it cannot be, that is an
+  // Error.
+  Result<Reply> ask(const std::string& name, const Schema& schema, std::vector<Message> messages,
+                    google::protobuf::Message& answer);
+
+  // About how many bytes of prompt fit.
+  std::size_t prompt_bytes() const;
+
+  const pb::ModelSettings& settings() const { return settings_; }
+  // Of every call so far, whatever its outcome. Estimated where the backend gave no count.
+  const pb::Usage& usage() const { return usage_; }
+  // Whether `ask` has returned an Error.
+  bool backend_failed() const { return backend_failed_; }
+
+ private:
+  Result<Reply> send(Request& request, const std::vector<Message>& messages);
+  void count(const Request& request, const Reply& reply);
+
+  pb::ModelSettings settings_;
+  Chat chat_;
+  std::uint32_t reply_tokens_;
+  std::size_t prompt_tokens_;
+  pb::Usage usage_;
+  bool backend_failed_ = false;
+};
+
+}  // namespace tripod::llm

@@ -1,0 +1,1 @@
+tripod_test(llm SOURCES client_test.cc prompt_test.cc USES llm)
