@@ -1,0 +1,14 @@
+id: accessibility/text-sent-out
+title: Sends other apps' screen text off the device
+summary: >-
+  Text that an accessibility service reads from other apps, which includes what the user types,
+  travels to the network or an SMS.
+severity: suspicious
+behaviour: Abusing Accessibility
+category: spyware
+attack: [T1453, T1417.001, T1646]
+benign_uses: Screen translators and remote support.
+match:
+  flow: {from: accessibility.read, to: [network.send, sms.send]}
+  where: {user_action: false}
+tests: {matches: [accessibility_bot], near_misses: [screen_reader]}

@@ -1,0 +1,11 @@
+id: capability/emulator-checks
+title: Checks whether it runs in an emulator
+summary: Malware does this to behave well under analysis.
+severity: info
+attack: [T1633.001]
+benign_uses: Fraud prevention and crash reporters.
+match:
+  uses: {capability: analysis.emulator}
+  at_least: 2
+  where: {library: false}
+tests: {matches: [capable], near_misses: [dead_code]}

@@ -1,0 +1,14 @@
+id: data/private-sent
+title: Sends private data to a server
+summary: >-
+  Nothing shows that this happens behind the back of the user: it follows a tap, or is a kind of
+  data that many apps send.
+severity: info
+benign_uses: Backup, maps and sharing.
+match:
+  all:
+    - flow:
+        from: [sms.read, contacts.read, calllog.read, calendar.read, location.read, accounts.read]
+        to: network.send
+    - not: {rule: [sms/theft, spy/contacts, spy/call-log, spy/calendar, spy/location, spy/accounts]}
+tests: {matches: [backup], near_misses: [spy]}

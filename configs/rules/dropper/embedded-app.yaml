@@ -1,0 +1,15 @@
+id: dropper/embedded-app
+title: Installs an app that it carries, unasked
+summary: One class reads an asset and starts an installation, with no action by the user.
+severity: suspicious
+behaviour: Stealthy Download
+category: trojan
+attack: [T1407]
+benign_uses: Installers of companion apps.
+match:
+  all:
+    - uses: {capability: asset.read}
+    - uses: {capability: [package.install, package.shell]}
+  same: class
+  where: {user_action: false, library: false}
+tests: {matches: [rooter], near_misses: [root_checker]}

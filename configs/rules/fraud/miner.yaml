@@ -1,0 +1,16 @@
+id: fraud/miner
+title: Mines cryptocurrency unasked
+summary: >-
+  Code that runs with no action by the user names a mining pool, protocol or program, and can start
+  or reach it.
+severity: suspicious
+behaviour: Miner
+category: trojan
+benign_uses: Mining apps that the user chose.
+match:
+  all:
+    - uses: {capability: mining.pool}
+    - uses: {capability: [command.exec, network.socket, code.native, web.load]}
+  same: entry
+  where: {user_action: false}
+tests: {matches: [rooter], near_misses: [root_checker]}

@@ -1,0 +1,16 @@
+id: sms/premium
+title: Sends SMS to a short code unasked
+summary: >-
+  An SMS goes to a fixed short number, which may be charged at a premium, with no action by the
+  user.
+severity: suspicious
+behaviour: Premium Service
+category: trojan
+attack: [T1582, T1643]
+benign_uses: Carriers' own apps.
+match:
+  uses:
+    capability: sms.send
+    arguments: {position: 0, matches: '^\d{3,6}$'}
+  where: {user_action: false}
+tests: {matches: [toll_fraud], near_misses: [carrier_tool]}

@@ -1,0 +1,12 @@
+id: sms/suppression
+title: Keeps incoming SMS from the user
+summary: A receiver of incoming SMS stops the broadcast, so that other apps do not see the message.
+severity: suspicious
+behaviour: SMS/CALL
+category: trojan
+attack: [T1582]
+benign_uses: Spam blockers for Android before 4.4.
+match:
+  uses: {capability: broadcast.abort}
+  where: {entry: receiver, action: android.provider.Telephony.SMS_RECEIVED}
+tests: {matches: [sms_thief], near_misses: [sms_reader]}

@@ -1,0 +1,15 @@
+id: spy/app-data
+title: Reaches for messengers' private files
+summary: Code names another app's private database, and the app runs commands or uses the network.
+severity: suspicious
+behaviour: Privacy Stealing
+category: spyware
+attack: [T1409]
+benign_uses: Backup and cleaning tools.
+match:
+  all:
+    - uses: {capability: apps.private_data}
+    - uses: {capability: [command.exec, network.send]}
+  same: entry
+  where: {user_action: false}
+tests: {matches: [rooter], near_misses: [root_checker]}

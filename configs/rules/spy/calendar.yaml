@@ -1,0 +1,12 @@
+id: spy/calendar
+title: Uploads the calendar unasked
+summary: Data from the calendar leaves the device with no action by the user.
+severity: suspicious
+behaviour: Privacy Stealing
+category: spyware
+attack: [T1636.001, T1646]
+benign_uses: Calendar sync.
+match:
+  flow: {from: calendar.read, to: [network.send, sms.send]}
+  where: {user_action: false}
+tests: {matches: [spy], near_misses: [backup]}

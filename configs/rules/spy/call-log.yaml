@@ -1,0 +1,12 @@
+id: spy/call-log
+title: Uploads the call log unasked
+summary: Data from the call log leaves the device with no action by the user.
+severity: suspicious
+behaviour: Privacy Stealing
+category: spyware
+attack: [T1636.002, T1646]
+benign_uses: Backup and caller-id apps.
+match:
+  flow: {from: calllog.read, to: [network.send, sms.send]}
+  where: {user_action: false}
+tests: {matches: [spy], near_misses: [backup]}

@@ -1,0 +1,60 @@
+// Evaluates rules on one Bundle, without its children.
+#pragma once
+
+#include <optional>
+#include <set>
+
+#include "rules/facts.h"
+#include "rules/lint.h"
+
+namespace tripod::rules {
+
+// What a condition cites, if it holds. Each test cites only the first few things that it finds.
+using Match = std::optional<std::vector<pb::Evidence>>;
+
+// Its arguments must outlive it, and the rules must have passed the lint.
+class Matcher {
+ public:
+  Matcher(const pb::Bundle& bundle, const RulesById& rules, const Patterns& patterns);
+
+  // Remembered, since rules build on one another.
+  const Match& match(const pb::Rule& rule);
+
+ private:
+  // The facts in scope, and every `where` on the way down to a condition.
+  struct Context {
+    const Facts* facts = nullptr;
+    std::vector<const pb::Where*> wheres;
+  };
+  class Hits;
+
+  Match evaluate(const pb::Condition& condition, Context context);
+  Match evaluate_in_each_scope(const pb::Condition& condition, Context context);
+  Match combine(const pb::Condition& condition, const Context& context);
+
+  void find_uses(const pb::UseTest& test, const Context& context, Hits& hits) const;
+  void find_flows(const pb::FlowTest& test, const Context& context, Hits& hits) const;
+  void find_in_manifest(const pb::Condition& condition, Hits& hits) const;
+  void find_in_package(const pb::Condition& condition, Hits& hits) const;
+
+  // Nothing if the context rules this code out. Otherwise the route to cite, or null for none.
+  std::optional<const pb::Route*> admit(const google::protobuf::RepeatedPtrField<pb::Route>& routes,
+                                        bool library, bool needs_route,
+                                        const Context& context) const;
+  bool passes(const pb::Where& where, const pb::Route& route) const;
+  bool passes(const pb::UseTest& test, const Use& use) const;
+  bool passes(const pb::ArgumentTest& test, const pb::Argument& argument) const;
+  bool passes(const pb::ComponentTest& test, const pb::Component& component) const;
+
+  const pb::Bundle& bundle_;
+  const RulesById& rules_;
+  const Patterns& patterns_;
+  Facts facts_;
+  std::set<std::string> launchers_;           // Java names, of aliases and of their targets too.
+  std::set<std::string_view> only_for_user_;  // Methods whose every route has a user's action.
+  std::map<std::pair<const Facts*, pb::Condition::Scope>, std::map<std::string_view, Facts>>
+      splits_;
+  std::map<const pb::Rule*, Match> matches_;
+};
+
+}  // namespace tripod::rules

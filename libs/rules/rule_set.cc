@@ -1,0 +1,92 @@
+#include "rules/rule_set.h"
+
+#include "base/text.h"
+#include "base/yaml.h"
+#include "rules/facts.h"
+#include "rules/matcher.h"
+#include "rules/yaml_files.h"
+
+namespace tripod::embedded {
+std::string_view built_in_rules();
+}
+
+namespace tripod::rules {
+namespace {
+
+// Once a finding cites this much, the matches in further children add nothing for a reader.
+constexpr int kEnoughEvidence = 24;
+
+pb::Finding finding_of(const pb::Rule& rule) {
+  pb::Finding finding;
+  finding.set_title(rule.title());
+  finding.set_summary(rule.summary());
+  finding.set_severity(rule.severity());
+  finding.set_behaviour(rule.behaviour());
+  finding.set_category(rule.category());
+  finding.set_proposed_by("rule:" + rule.id());
+  finding.set_benign_uses(rule.benign_uses());
+  for (const std::string& id : rule.attack()) finding.add_techniques()->set_id(id);
+  return finding;
+}
+
+}  // namespace
+
+Result<RuleSet> RuleSet::load(const std::filesystem::path& overrides, const Catalogue& catalogue,
+                              const IsTechnique& is_technique) {
+  RuleSet set;
+  pb::Rules built_in;
+  const std::string_view packed = embedded::built_in_rules();
+  built_in.ParseFromArray(packed.data(), static_cast<int>(packed.size()));
+  for (pb::Rule& rule : *built_in.mutable_rules()) set.rules_[rule.id()].Swap(&rule);
+
+  std::map<std::string, std::string> file_of;
+  for (const auto& path : TRIPOD_TRY(yaml_files(overrides, "rules"))) {
+    pb::Rule rule;
+    TRIPOD_TRY(read_yaml_file(path, rule));
+    if (rule.id().empty()) {
+      rule.set_id(
+          to_utf8(path.lexically_relative(overrides / "rules").replace_extension().native()));
+    }
+    if (const auto [first, added] = file_of.emplace(rule.id(), path.native()); !added) {
+      return fail("{}: the id '{}' is already used by {}", path.native(), printable(rule.id()),
+                  first->second);
+    }
+    if (rule.disabled() && !rule.has_match() && !set.rules_.contains(rule.id())) {
+      return fail("{}: there is no built-in rule '{}' to disable", path.native(),
+                  printable(rule.id()));
+    }
+    set.rules_[rule.id()] = rule;
+  }
+
+  const Names names{catalogue, set.rules_, is_technique};
+  for (const auto& [id, rule] : set.rules_) {
+    if (const Result<> clean = lint(rule, names, set.patterns_); !clean) {
+      return fail("{}: {}", file_of.contains(id) ? file_of[id] : "built-in rule " + id,
+                  clean.error().message);
+    }
+  }
+  return set;
+}
+
+std::vector<pb::Finding> RuleSet::match(const pb::Bundle& bundle) const {
+  std::map<std::string_view, pb::Finding> by_id;
+  for (const pb::Bundle* part : with_children(bundle)) {
+    Matcher matcher(*part, rules_, patterns_);
+    for (const auto& [id, rule] : rules_) {
+      const Match& match = matcher.match(rule);
+      if (!match) continue;
+      pb::Finding& finding = by_id.try_emplace(id, finding_of(rule)).first->second;
+      if (finding.evidence_size() >= kEnoughEvidence) continue;
+      for (const pb::Evidence& evidence : *match) {
+        *finding.add_evidence() = evidence;
+        finding.mutable_evidence()->rbegin()->set_origin(part->origin());
+      }
+    }
+  }
+  std::vector<pb::Finding> findings;
+  findings.reserve(by_id.size());
+  for (auto& [id, finding] : by_id) findings.push_back(std::move(finding));
+  return findings;
+}
+
+}  // namespace tripod::rules

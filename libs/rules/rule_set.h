@@ -1,0 +1,30 @@
+// The rules in force, and their findings on a Bundle.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "rules/lint.h"
+
+namespace tripod::rules {
+
+// Immutable, so threads may share it.
+class RuleSet {
+ public:
+  // The built-in rules. Those under `overrides`/rules replace the ones of the same id, or add to
+  // them. A rule that fails the lint is an error that names its file.
+  static Result<RuleSet> load(const std::filesystem::path& overrides, const Catalogue& catalogue,
+                              const IsTechnique& is_technique);
+
+  // One finding for each rule that matches `bundle` or a child of it, in order of id. They are not
+  // yet verified, and their techniques hold only ids.
+  std::vector<pb::Finding> match(const pb::Bundle& bundle) const;
+
+  const RulesById& rules() const { return rules_; }
+
+ private:
+  RulesById rules_;
+  Patterns patterns_;
+};
+
+}  // namespace tripod::rules

@@ -1,0 +1,37 @@
+#include "verdict/ranker.h"
+
+#include "rules/leads.h"
+#include "verdict/techniques.h"
+
+namespace tripod::verdict {
+
+Result<Ranker> Ranker::load(const std::filesystem::path& overrides) {
+  Ranker ranker;
+  ranker.techniques_ = TRIPOD_TRY(knowledge::Techniques::load(overrides));
+  ranker.catalogue_ = TRIPOD_TRY(rules::Catalogue::load(overrides));
+  const auto is_live = [&](std::string_view id) { return ranker.techniques_.find(id) != nullptr; };
+  ranker.rules_ = TRIPOD_TRY(rules::RuleSet::load(overrides, ranker.catalogue_, is_live));
+  return ranker;
+}
+
+Result<pb::Ranking> Ranker::rank(const pb::Bundle& bundle) const {
+  pb::Ranking ranking;
+  for (pb::Finding& finding : rules_.match(bundle)) {
+    const Problems left_off = ground_techniques(finding, techniques_);
+    pb::Review review = review_of(verify_rule_finding(bundle, techniques_, finding));
+    if (review.decision() != pb::Review::accept) {
+      return fail("{} failed verification: {}", finding.proposed_by(), review.reason());
+    }
+    for (const std::string& problem : left_off) *review.mutable_reason() += " Left off: " + problem;
+    *finding.add_reviews() = std::move(review);
+    *ranking.add_findings() = std::move(finding);
+  }
+  for (pb::Lead& lead : rules::rank_leads(bundle, catalogue_))
+    *ranking.add_leads() = std::move(lead);
+  for (std::string& capability : rules::own_capabilities(bundle, catalogue_)) {
+    ranking.add_capabilities(std::move(capability));
+  }
+  return ranking;
+}
+
+}  // namespace tripod::verdict

@@ -1,0 +1,140 @@
+#include "verdict/summary.h"
+
+#include <algorithm>
+#include <cctype>
+#include <vector>
+
+#include "base/result.h"
+#include "base/text.h"
+#include "rules/facts.h"
+
+namespace tripod::verdict {
+namespace {
+
+constexpr std::size_t kFindingsInReason = 2;
+constexpr std::size_t kFindingsInSummary = 5;
+constexpr std::size_t kCapabilitiesInSummary = 8;
+
+// "a; b; and c", or "a; b; and 3 more". The items may hold commas.
+std::string list(std::vector<std::string> items, std::size_t most) {
+  if (items.size() > most + 1) {
+    items[most] = fmt::format("{} more", items.size() - most);
+    items.resize(most + 1);
+  }
+  const bool commas = std::ranges::any_of(items, [](const std::string& item) {
+    return item.find(',') != std::string::npos || item.find(" and ") != std::string::npos;
+  });
+  std::string text;
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    if (i > 0 && (commas || i + 1 < items.size())) text += commas ? ";" : ",";
+    if (i > 0) text += i + 1 < items.size() ? " " : " and ";
+    text += items[i];
+  }
+  return text;
+}
+
+// A title such as "Sends SMS", fit for the middle of a sentence. "SMS theft" keeps its capital.
+std::string as_phrase(std::string title) {
+  if (title.size() > 1 && std::islower(static_cast<unsigned char>(title[1])) != 0) {
+    title[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(title[0])));
+  }
+  return shorten(title, 120);
+}
+
+std::vector<std::string> phrases(const pb::Report& report, const auto& wanted) {
+  std::vector<std::string> titles;
+  for (const pb::Finding& finding : report.findings()) {
+    if (wanted(finding)) titles.push_back(as_phrase(finding.title()));
+  }
+  return titles;
+}
+
+std::vector<std::string> alerts(const pb::Report& report) {
+  return phrases(report, [](const pb::Finding& f) { return f.severity() > pb::Finding::info; });
+}
+
+bool shows_a_flow(const pb::Finding& finding) {
+  return std::ranges::count(finding.evidence(), pb::Evidence::flows, &pb::Evidence::grade) > 0;
+}
+
+// Why the main logic may have gone unread; empty if it did not.
+std::string unread(const pb::Report& report) {
+  for (const pb::Gap& gap : report.coverage().gaps()) {
+    if (!gap.main_logic()) continue;
+    std::string reason = shorten(gap.reason().empty() ? gap.kind() : gap.reason(), 200);
+    if (reason.ends_with('.')) reason.pop_back();
+    return reason.empty() ? "no reason was recorded" : reason;
+  }
+  return {};
+}
+
+bool own_code_uses_network(const pb::Bundle& bundle) {
+  for (const pb::Bundle* part : rules::with_children(bundle)) {
+    for (const pb::Flow& flow : part->flows()) {
+      if (flow.to().starts_with("network.") || flow.from().starts_with("network.")) return true;
+    }
+    for (const pb::MethodFacts& method : part->methods()) {
+      for (const rules::Use& use : rules::uses_in(method)) {
+        const std::string& id = use.capability();
+        if (!method.library() && (id.starts_with("network.") || id == "web.load")) return true;
+      }
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+std::string explain_label(const pb::Report& report) {
+  const pb::Verdict& verdict = report.verdict();
+  const std::vector<std::string> found = alerts(report);
+  std::string reason;
+  if (verdict.label() == pb::Verdict::unknown) {
+    reason = fmt::format("The app's main logic may not have been read: {}.", unread(report));
+  } else if (found.empty()) {
+    reason = "Nothing that was found goes beyond what honest apps do.";
+  } else {
+    reason = fmt::format("Verified: {}.", list(found, kFindingsInReason));
+  }
+  const pb::Verdict::Label model = verdict.model_label();
+  if (model == pb::Verdict::no_label) return reason;
+  const std::string& said = pb::Verdict::Label_Name(model);
+  if (verdict.label() < pb::Verdict::suspicious && !found.empty()) {
+    return fmt::format("{} The model judged the app {}, and no rule alerts.", reason, said);
+  }
+  if (model == verdict.label()) return reason;
+  const std::string_view guard = model == pb::Verdict::unknown ? "only coverage decides that"
+                                 : model > verdict.label() ? "no verified finding supports an alert"
+                                 : verdict.label() == pb::Verdict::unknown
+                                     ? "unread code is not benign"
+                                     : "it cannot clear an alert of the rules";
+  return fmt::format("{} The model said {}, but {}.", reason, said, guard);
+}
+
+std::string summarize(const pb::Report& report, const pb::Bundle& bundle) {
+  const std::vector<std::string> found = alerts(report);
+  std::string text = found.empty()
+                         ? "No sign of abuse was found."
+                         : fmt::format("Signs of abuse: {}.", list(found, kFindingsInSummary));
+  if (!report.capabilities().empty()) {
+    text += fmt::format(
+        " The app's own code {}.",
+        list({report.capabilities().begin(), report.capabilities().end()}, kCapabilitiesInSummary));
+  }
+  const auto flows = phrases(report, [](const pb::Finding& finding) {
+    return finding.severity() == pb::Finding::info && shows_a_flow(finding);
+  });
+  if (!flows.empty()) text += fmt::format(" Worth knowing: {}.", list(flows, kFindingsInSummary));
+  if (const int count = report.children_size(); count > 0) {
+    text += fmt::format(" This covers {} more {} of code inside it.", count,
+                        count == 1 ? "package" : "packages");
+  }
+  if (const std::string reason = unread(report); !reason.empty()) {
+    text += fmt::format(" Its main logic may not have been read: {}.", reason);
+  } else if (!own_code_uses_network(bundle)) {
+    text += " No network call was found in its own code.";
+  }
+  return text;
+}
+
+}  // namespace tripod::verdict

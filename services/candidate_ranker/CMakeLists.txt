@@ -1,0 +1,1 @@
+tripod_program(tripod-candidate-ranker SOURCES main.cc USES verdict bus)
