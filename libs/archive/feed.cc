@@ -1,10 +1,13 @@
 #include "archive/feed.h"
 
+#define OPENSSL_SUPPRESS_DEPRECATED
+#include <openssl/hmac.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zip.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "base/limits.h"
@@ -81,6 +84,7 @@ struct Member {
   std::uint64_t entry = 0;  // libzip's index.
   std::uint64_t size = 0;
   std::uint64_t stored_size = 0;
+  std::uint32_t crc = 0;
   std::uint16_t method = 0;
   std::uint16_t cipher = 0;
   Refusal refusal = Refusal::kNone;
@@ -141,7 +145,8 @@ class Feed::State {
     for (auto password = passwords_.begin(); password != passwords_.end(); ++password) {
       const ZipFile file = open_member(member, 0, password->c_str());
       if (!file && zip_error_code_zip(zip_get_error(zip_.get())) == ZIP_ER_WRONGPASSWD) continue;
-      outcome = copy(member, file.get(), sink).and_then([&] { return verify(member, *password); });
+      outcome = file && is_aes(member.cipher) ? authenticate(member, *password) : Result<>();
+      if (outcome) outcome = copy(member, file.get(), sink);
       if (outcome) {
         // The next member most likely has the same one.
         std::rotate(passwords_.begin(), password, password + 1);
@@ -163,7 +168,7 @@ class Feed::State {
       room += std::min(stat.comp_size, source_.size()) + kHeaderBytes + 2 * std::strlen(stat.name);
       if (is_litter(stat.name) || is_link(entry)) continue;
       members_.push_back(
-          {entry, stat.size, stat.comp_size, stat.comp_method, stat.encryption_method});
+          {entry, stat.size, stat.comp_size, stat.crc, stat.comp_method, stat.encryption_method});
     }
     return room;
   }
@@ -246,7 +251,12 @@ class Feed::State {
     for (std::uint64_t left = member.size;;) {
       // One byte more shows both a member that runs on and, at the end, a wrong checksum.
       const zip_int64_t got = zip_fread(file, block_.data(), std::min(left + 1, block_.size()));
-      if (got < 0) return fail("it is damaged ({})", zip_file_strerror(file));
+      if (got < 0) {
+        // 7-Zip and others write AES members with no CRC, which libzip 1.7 takes for a CRC of 0.
+        const bool wrong_crc = zip_error_code_zip(zip_file_get_error(file)) == ZIP_ER_CRC;
+        if (wrong_crc && left == 0 && is_aes(member.cipher) && member.crc == 0) return {};
+        return fail("it is damaged ({})", zip_file_strerror(file));
+      }
       if (got == 0 && left == 0) return {};
       if (got == 0 || static_cast<std::uint64_t>(got) > left) {
         return fail("it does not hold the {} bytes that it declares", member.size);
@@ -256,13 +266,36 @@ class Feed::State {
     }
   }
 
-  // An AES member usually has no CRC, and libzip stops inflating before it has looked at the HMAC.
-  Result<> verify(const Member& member, const std::string& password) {
-    if (!is_aes(member.cipher) || member.method == ZIP_CM_STORE) return {};
-    const ZipFile file = open_member(member, ZIP_FL_COMPRESSED, password.c_str());
-    zip_int64_t got = file ? 1 : -1;
-    while (got > 0) got = zip_fread(file.get(), block_.data(), block_.size());
-    if (got < 0) return fail("it is damaged (its authentication code is wrong)");
+  // Checks an AES member's HMAC. libzip stops inflating before it has looked at it, and for a
+  // stored member reports it just as it does the false CRC error that copy() has to overlook.
+  Result<> authenticate(const Member& member, const std::string& password) {
+    constexpr std::size_t kCheckBytes = 2;
+    constexpr std::size_t kCodeBytes = 10;
+    constexpr int kRounds = 1000;
+    const std::size_t key_bytes = 16 + 8 * (member.cipher - ZIP_EM_AES_128);
+    const std::size_t salt_bytes = key_bytes / 2;
+    const ZipFile raw = open_member(member, ZIP_FL_ENCRYPTED);
+    const auto fetch = [&](std::size_t size) {
+      return raw && zip_fread(raw.get(), block_.data(), size) == static_cast<zip_int64_t>(size);
+    };
+    const auto damaged = [] { return fail("it is damaged (its authentication code is wrong)"); };
+    if (!fetch(salt_bytes + kCheckBytes)) return damaged();
+
+    // The key for the cipher, then the key for the HMAC.
+    std::vector<std::uint8_t> keys(2 * key_bytes);
+    const std::unique_ptr<HMAC_CTX, Releaser<HMAC_CTX_free>> hmac(HMAC_CTX_new());
+    bool sound = PKCS5_PBKDF2_HMAC_SHA1(password.data(), password.size(), block_.data(), salt_bytes,
+                                        kRounds, keys.size(), keys.data()) == 1 &&
+                 HMAC_Init_ex(hmac.get(), &keys[key_bytes], key_bytes, EVP_sha1(), nullptr) == 1;
+    std::uint64_t left = member.stored_size - salt_bytes - kCheckBytes - kCodeBytes;
+    while (sound && left > 0) {
+      const std::size_t size = std::min(left, block_.size());
+      sound = fetch(size) && HMAC_Update(hmac.get(), block_.data(), size) == 1;
+      left -= size;
+    }
+    std::array<std::uint8_t, EVP_MAX_MD_SIZE> code{};
+    sound = sound && fetch(kCodeBytes) && HMAC_Final(hmac.get(), code.data(), nullptr) == 1;
+    if (!sound || std::memcmp(code.data(), block_.data(), kCodeBytes) != 0) return damaged();
     return {};
   }
 

@@ -30,6 +30,7 @@ struct Input {
 
 // Offsets within an entry of the central directory.
 constexpr std::size_t kMethod = 10;
+constexpr std::size_t kCrc = 16;
 constexpr std::size_t kStoredSize = 20;
 constexpr std::size_t kSize = 24;
 constexpr std::size_t kLocalOffset = 42;
@@ -154,13 +155,22 @@ TEST_F(FeedTest, DamagedDataCostsOnlyItsMember) {
   }
 }
 
-TEST_F(FeedTest, AnAesMemberWithNoCrcIsStillAuthenticated) {
-  // libzip writes a member this short as AE-2, whose only check is the HMAC that ends its data.
-  pack({{"a", std::string(19, 'a'), ZIP_CM_DEFLATE, ZIP_EM_AES_256}});
-  std::string bytes = must(read_file(path_));
-  bytes[bytes.find("PK\1\2") - 1] ^= 1;
-  must(write_file(path_, bytes));
-  EXPECT_THAT(unpack(), ElementsAre(HasSubstr("a: it is damaged")));
+// The AE-2 form, which 7-Zip writes: the HMAC that ends the data is the only check.
+TEST_F(FeedTest, AnAesMemberWithNoCrcIsReadAndStillAuthenticated) {
+  using namespace std::string_literals;
+  const std::string content(5000, 'a');
+  for (const zip_int32_t method : {ZIP_CM_STORE, ZIP_CM_DEFLATE}) {
+    pack({{"a", content, method, ZIP_EM_AES_128}});
+    alter_entry(0, kCrc, 0U);
+    std::string bytes = must(read_file(path_));
+    bytes.at(bytes.rfind("\1\x99\7\0"s) + 4) = 2;
+    must(write_file(path_, bytes));
+    EXPECT_THAT(unpack(), ElementsAre("a=" + content));
+
+    bytes[bytes.find("PK\1\2") - 1] ^= 1;
+    must(write_file(path_, bytes));
+    EXPECT_THAT(unpack(), ElementsAre(HasSubstr("authentication code is wrong")));
+  }
 }
 
 TEST_F(FeedTest, SizesThatLieAndUnknownMethodsCostOnlyTheirMembers) {
