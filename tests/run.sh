@@ -18,6 +18,18 @@ install_fixture_packages
 install_packages apksigner dexdump libbenchmark-dev libgmock-dev libgtest-dev openssl zip
 use_python tests/requirements.txt
 
+# Debian 12 has no llama-server, which one test needs.
+llama=${XDG_CACHE_HOME:-$HOME/.cache}/tripod/llama
+if [ ! -e "$llama/complete" ] && ! command -v llama-server >/dev/null; then
+  echo "Installing llama-server from conda-forge"
+  if python tests/support/install_llama.py "$llama"; then
+    touch "$llama/complete"
+  else
+    echo "llama-server could not be installed, so its test will be skipped" >&2
+  fi
+fi
+[ ! -e "$llama/complete" ] || PATH=$PATH:$llama/bin
+
 build_into "$build" -DTRIPOD_TESTS=ON -DTRIPOD_SANITIZE="$sanitize"
 ctest --test-dir "$build" --output-on-failure --parallel "$(nproc)"
 TRIPOD_BIN=$PWD/$build/bin python -m pytest tests/e2e -q -rs

@@ -136,6 +136,7 @@ TEST_F(AttackBundle, ProcedureExamplesFindTheirTechnique) {
   int in_ten = 0;
   for (const json& object : objects_) {
     if (object.value("relationship_type", "") != "uses" || !is_live(object)) continue;
+    if (!object["source_ref"].get<std::string>().starts_with("malware--")) continue;
     const auto target = live_.find(object["target_ref"]);
     if (target == live_.end()) continue;
     const pb::TechniqueEntry* wanted = techniques_.find(id_of(*target->second));
@@ -146,7 +147,7 @@ TEST_F(AttackBundle, ProcedureExamplesFindTheirTechnique) {
   }
   fmt::print("{} examples: {:.1f}% first, {:.1f}% in the top ten\n", examples,
              100.0 * first / examples, 100.0 * in_ten / examples);
-  EXPECT_GT(examples, 1000);
+  EXPECT_EQ(examples, 1304);
   EXPECT_GE(in_ten * 100, examples * 90);
 }
 

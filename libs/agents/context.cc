@@ -1,0 +1,52 @@
+#include "agents/context.h"
+
+#include "llm/client.h"
+
+namespace tripod::agents {
+
+Result<std::shared_ptr<const Resources>> Resources::load(const std::filesystem::path& overrides) {
+  auto resources = std::make_shared<Resources>();
+  resources->prompts = TRIPOD_TRY(Prompts::load(overrides));
+  resources->techniques = TRIPOD_TRY(knowledge::Techniques::load(overrides));
+  return resources;
+}
+
+std::function<pb::TaskResult(const pb::Task&, const verdict::Ask&)> task_handler(
+    std::shared_ptr<const Resources> resources, Work work) {
+  return [resources = std::move(resources), work = std::move(work)](const pb::Task& task,
+                                                                    const verdict::Ask& ask) {
+    llm::Model model(task.model(), llm::connect(task.model()));
+    pb::TaskResult result;
+    if (const Result<> done = work({*resources, model, ask}, task, result); !done) {
+      pb::Failure& failure = *result.mutable_failure();
+      failure.set_cause(model.backend_failed() ? pb::Failure::backend : pb::Failure::internal);
+      failure.set_message(done.error().message);
+    }
+    *result.mutable_usage() = model.usage();
+    return result;
+  };
+}
+
+std::string author(std::string_view role, const Context& context) {
+  const std::string& name = context.model.settings().name();
+  return fmt::format("{}:{}", role, name.empty() ? "default" : name);
+}
+
+std::string unusable(const llm::Reply& reply) {
+  return fmt::format("No usable reply: {}.", reply.text);
+}
+
+void record_unanswered(std::string_view role, const Context& context, const llm::Reply& reply,
+                       pb::Thread& thread) {
+  pb::Review& review = *thread.add_reviews();
+  review.set_by(author(role, context));
+  review.set_reason(unusable(reply));
+}
+
+llm::Schema choice_or_none(std::span<const std::string_view> words) {
+  std::vector<std::string> choices(words.begin(), words.end());
+  choices.emplace_back(kNone);
+  return llm::Schema::choice(std::move(choices));
+}
+
+}  // namespace tripod::agents

@@ -1,0 +1,54 @@
+// What every agent works with.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "agents/prompts.h"
+#include "knowledge/techniques.h"
+#include "llm/model.h"
+#include "proto/task.pb.h"
+#include "verdict/verifier.h"
+
+namespace tripod::agents {
+
+// What a worker loads once.
+struct Resources {
+  static Result<std::shared_ptr<const Resources>> load(const std::filesystem::path& overrides = {});
+
+  Prompts prompts;
+  knowledge::Techniques techniques;
+};
+
+// What one task may use.
+struct Context {
+  const Resources& resources;
+  llm::Model& model;
+  const verdict::Ask& ask;
+};
+
+using Work = std::function<Result<>(const Context&, const pb::Task&, pb::TaskResult&)>;
+
+// A worker's handler, which runs `work` against each task's backend. A result carries the tokens
+// used, even on failure, and a failure says whether the backend caused it.
+std::function<pb::TaskResult(const pb::Task&, const verdict::Ask&)> task_handler(
+    std::shared_ptr<const Resources> resources, Work work);
+
+// "role:MODEL", as findings and reviews name their authors.
+std::string author(std::string_view role, const Context& context);
+
+// Why `reply` could not be used, as a sentence for a report.
+std::string unusable(const llm::Reply& reply);
+
+// A reply that could not be used is kept in a thread as a review with no decision.
+void record_unanswered(std::string_view role, const Context& context, const llm::Reply& reply,
+                       pb::Thread& thread);
+
+inline constexpr std::string_view kNone = "none";
+
+// One of `words`, or kNone.
+llm::Schema choice_or_none(std::span<const std::string_view> words);
+
+}  // namespace tripod::agents

@@ -1,0 +1,31 @@
+// A sample's facts as lines of a prompt.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "llm/fence.h"
+#include "proto/knowledge.pb.h"
+#include "proto/task.pb.h"
+
+namespace tripod::agents {
+
+// "\n`heading`:\n" and the fence, or nothing if it has no lines.
+std::string section(std::string_view heading, const llm::Fence& fence);
+
+// "T1430 Location Tracking: Finds out where the device is.\n"
+std::string describe(const pb::TechniqueEntry& technique);
+
+// "exported receiver of BOOT_COMPLETED, with no user action seen"
+std::string trigger_of(const pb::Route& route);
+
+// "sms.read flows to network.send"
+std::string direction_of(const pb::Flow& flow);
+
+void describe(std::string_view prefix, const pb::CodePoint& point, llm::Fence& fence);
+void describe(const pb::Route& route, llm::Fence& fence);
+void describe(const pb::Flow& flow, llm::Fence& fence);
+void describe(const pb::MethodFacts& facts, llm::Fence& fence);
+void describe(const pb::App& app, llm::Fence& fence);
+
+}  // namespace tripod::agents

@@ -1,0 +1,85 @@
+#include "agents/digest.h"
+
+#include <map>
+#include <ranges>
+
+#include "agents/describe.h"
+#include "base/text.h"
+#include "rules/facts.h"
+#include "verdict/report.h"
+
+namespace tripod::agents {
+namespace {
+
+constexpr int kCitationsShown = 2;
+constexpr std::size_t kMaxValueBytes = 160;
+
+void describe(const pb::Finding& finding, llm::Fence& fence) {
+  fence.line("{}: {}", finding.title(), finding.summary());
+  if (!finding.benign_uses().empty()) fence.line("  honest uses: {}", finding.benign_uses());
+  for (const pb::Evidence& cited : finding.evidence() | std::views::take(kCitationsShown)) {
+    fence.line("  {}: {}{}", pb::Evidence::Grade_Name(cited.grade()),
+               shorten(cited.code().empty() ? cited.manifest() + cited.file() : cited.code(),
+                       kMaxValueBytes),
+               cited.has_route() ? " (" + trigger_of(cited.route()) + ")" : "");
+  }
+}
+
+llm::Fence flows_of(const pb::Bundle& bundle, std::size_t max_bytes) {
+  // The app's own come first.
+  std::map<std::pair<bool, std::string>, int> kinds;
+  for (const pb::Bundle* part : rules::with_children(bundle)) {
+    for (const pb::Flow& flow : part->flows()) {
+      const std::string trigger =
+          flow.routes().empty() ? "no known trigger" : trigger_of(flow.routes(0));
+      ++kinds[{flow.library(), fmt::format("{} ({})", direction_of(flow), trigger)}];
+    }
+  }
+  llm::Fence fence(max_bytes);
+  for (const auto& [kind, count] : kinds) {
+    fence.line("{} x {}{}", count, kind.second, kind.first ? ", in library code" : "");
+  }
+  return fence;
+}
+
+llm::Fence oddities_of(const pb::Bundle& bundle, std::size_t max_bytes) {
+  llm::Fence fence(max_bytes);
+  for (const pb::Bundle* part : rules::with_children(bundle)) {
+    if (part != &bundle)
+      fence.line("holds another app or DEX: {}", shorten(part->origin(), kMaxValueBytes));
+    for (const pb::Gap& gap : part->gaps()) {
+      if (gap.main_logic()) fence.line("not read: {}", gap.reason());
+    }
+    for (const pb::Anomaly& anomaly : part->anomalies()) {
+      if (anomaly.tampering()) fence.line("tampering: {}", anomaly.detail());
+    }
+  }
+  for (const pb::Bundle* part : rules::with_children(bundle)) {
+    for (const pb::Indicator& indicator : part->indicators()) {
+      if (indicator.library()) continue;
+      fence.line("{} {}", indicator.type(), shorten(indicator.value(), kMaxValueBytes));
+    }
+  }
+  return fence;
+}
+
+}  // namespace
+
+std::string write_digest(const pb::SummarizeTask& task, std::size_t max_bytes) {
+  llm::Fence findings(max_bytes / 2);
+  for (const pb::Finding& finding : verdict::accepted_findings(task)) describe(finding, findings);
+  llm::Fence manifest(max_bytes / 5);
+  if (!task.manifest().summary().empty())
+    manifest.line("first impression: {}", task.manifest().summary());
+  agents::describe(task.bundle().app(), manifest);
+  llm::Fence capabilities(max_bytes / 10);
+  for (const std::string& phrase : task.ranking().capabilities()) capabilities.line("{}", phrase);
+
+  const std::string found = section("Verified findings", findings);
+  return (found.empty() ? "Verified findings: none.\n" : found) + section("Manifest", manifest) +
+         section("What its own code can do", capabilities) +
+         section("Computed flows", flows_of(task.bundle(), max_bytes / 10)) +
+         section("Other facts", oddities_of(task.bundle(), max_bytes / 10));
+}
+
+}  // namespace tripod::agents

@@ -1,0 +1,25 @@
+// What an Explorer can look up.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "agents/context.h"
+#include "knowledge/retriever.h"
+#include "proto/replies.pb.h"
+
+namespace tripod::agents {
+
+std::vector<std::string> tool_names();
+
+// The techniques that fit `query`, as lines of a prompt. They are added to thread.retrieved.
+std::string retrieve(const knowledge::Retriever& retriever, std::string_view query,
+                     pb::Thread& thread);
+
+// What `action` finds in the lead's code, in about `max_bytes` at most. Finding nothing is a
+// result; an Error means that no extractor answered.
+Result<std::string> use_tool(const pb::Action& action, const verdict::Ask& ask,
+                             const knowledge::Retriever& retriever, std::size_t max_bytes,
+                             pb::Thread& thread);
+
+}  // namespace tripod::agents

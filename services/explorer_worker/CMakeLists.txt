@@ -1,0 +1,1 @@
+tripod_program(tripod-explorer-worker SOURCES main.cc USES agents bus)

@@ -1,0 +1,1 @@
+tripod_program(tripod-reviewer-worker SOURCES main.cc USES agents bus)

@@ -1,0 +1,1 @@
+tripod_program(tripod-summarizer SOURCES main.cc USES agents bus)

@@ -1,0 +1,1 @@
+tripod_test(agents SOURCES agents_test.cc USES agents)
