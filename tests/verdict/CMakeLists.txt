@@ -1,0 +1,1 @@
+tripod_test(verdict SOURCES report_test.cc verifier_test.cc USES verdict)
