@@ -130,7 +130,9 @@ void describe(const pb::App& app, llm::Fence& fence) {
   // Android's own come first, so that a flood of made-up ones cannot push them out.
   std::vector<std::string_view> permissions;
   add_short_names(app.permissions(), permissions);
-  std::ranges::stable_partition(permissions, [](auto name) { return name.find('.') == name.npos; });
+  std::ranges::sort(permissions, {}, [](std::string_view name) {
+    return std::pair(name.find('.') != std::string_view::npos, name);
+  });
   for (std::size_t i = 0; i < permissions.size(); i += kNamesPerLine) {
     const std::size_t count = std::min(kNamesPerLine, permissions.size() - i);
     fence.line("permissions {}", fmt::join(std::span(permissions).subspan(i, count), " "));

@@ -1,6 +1,7 @@
 #include "agents/excerpts.h"
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 
 namespace tripod::agents {
@@ -19,6 +20,7 @@ std::vector<std::size_t> distances(const pb::MethodCode& code,
   if (size == 0) return distance;
   for (const std::uint32_t offset : focus) {
     const auto gap = [offset](const pb::CodeLine& line) -> std::uint32_t {
+      if (line.structural()) return std::numeric_limits<std::uint32_t>::max();
       if (std::ranges::count(line.folded(), offset) > 0) return 0;
       return std::max(line.offset(), offset) - std::min(line.offset(), offset);
     };
@@ -42,7 +44,7 @@ void describe(const pb::MethodCode& code, const std::set<std::uint32_t>& focus,
   const std::vector<std::size_t> distance = distances(code, focus);
   std::vector<int> shown(distance.size());
   std::iota(shown.begin(), shown.end(), 0);
-  std::ranges::stable_sort(shown, {}, [&distance](int i) { return distance[i]; });
+  std::ranges::sort(shown, {}, [&distance](int i) { return std::pair(distance[i], i); });
   shown.resize(std::min(shown.size(), max_lines));
   std::ranges::sort(shown);
 
@@ -54,8 +56,9 @@ void describe(const pb::MethodCode& code, const std::set<std::uint32_t>& focus,
   for (const int i : shown) {
     skip_to(i);
     const pb::CodeLine& line = code.lines(i);
-    fence.line("  {}: {}{}", line.offset(), std::string(std::min(line.depth(), kMaxIndent), ' '),
-               line.text());
+    // A line such as "} else {" only borrows its offset, and must not be cited.
+    fence.line("  {} {}{}", line.structural() ? " " : fmt::format("{}:", line.offset()),
+               std::string(std::min(line.depth(), kMaxIndent), ' '), line.text());
   }
   skip_to(code.lines_size());
 }

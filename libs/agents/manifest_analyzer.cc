@@ -29,8 +29,8 @@ std::vector<std::uint32_t> order_leads(const pb::ManifestAnalysis& wishes, std::
   std::vector<std::uint32_t> order(count);
   std::iota(order.begin(), order.end(), 0);
   const auto& wished = wishes.lead_order();
-  std::ranges::stable_sort(order, {}, [&wished](std::uint32_t lead) {
-    return std::ranges::find(wished, lead) - wished.begin();
+  std::ranges::sort(order, {}, [&wished](std::uint32_t lead) {
+    return std::pair(std::ranges::find(wished, lead) - wished.begin(), lead);
   });
 
   const std::size_t reserved = (max_leads + 1) / 2;

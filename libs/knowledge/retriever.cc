@@ -1,12 +1,14 @@
 #include "knowledge/retriever.h"
 
 #include <faiss/IndexFlat.h>
-#include <omp.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "knowledge/terms.h"
+
+// omp.h comes with g++, where Clang's tools do not find it.
+extern "C" void omp_set_num_threads(int count);
 
 namespace tripod::knowledge {
 namespace {

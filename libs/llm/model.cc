@@ -22,6 +22,10 @@ bool was_truncated(const Request& request, const Reply& reply) {
          reply.prompt_tokens < bytes / kMostBytesPerToken;
 }
 
+std::size_t smaller_than(const Request& request) {
+  return estimate_tokens(request.messages) * 3 / 4;
+}
+
 Reply check(Reply reply, const Schema& schema, google::protobuf::Message& answer) {
   if (reply.outcome != Outcome::kAnswered) return reply;
   const Result<std::string> json = schema.conform(reply.text);
@@ -56,6 +60,10 @@ Result<Reply> Model::ask(const std::string& name, const Schema& schema,
   messages.back().content.insert(
       0, fmt::format("An earlier attempt failed: {}. Reply with one short JSON object.\n\n",
                      reply.text));
+  // A reply that was cut short of its own limit ran into the end of the context.
+  const bool lacked_room =
+      reply.outcome == Outcome::kCut && reply.completion_tokens < reply_tokens_;
+  if (lacked_room && fit(messages, smaller_than(request))) prompt_tokens_ = smaller_than(request);
   return check(TRIPOD_TRY(send(request, messages)), schema, answer);
 }
 
@@ -69,7 +77,7 @@ Result<Reply> Model::send(Request& request, const std::vector<Message>& messages
     }
     count(request, *reply);
     if (reply->outcome != Outcome::kOverflow && !was_truncated(request, *reply)) return reply;
-    prompt_tokens_ = estimate_tokens(request.messages) * 2 / 3;
+    prompt_tokens_ = smaller_than(request);
   }
   backend_failed_ = true;
   return fail(

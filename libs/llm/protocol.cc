@@ -34,9 +34,12 @@ Reading outcome(Outcome outcome, std::string text) { return {Reply{outcome, std:
 
 // Errors that belong to this one request, whatever status they come with.
 std::optional<Reading> read_request_error(std::string_view body) {
-  if (mentions(body, {"exceed_context_size", "context_length_exceeded", "maximum context length",
-                      "Context size has been exceeded"})) {
-    return outcome(Outcome::kOverflow, "the prompt does not fit the model's context");
+  // llama-server's slots can share one context, so there may be room once another has finished.
+  const bool is_crowded = mentions(body, {"Context size has been exceeded"});
+  if (is_crowded || mentions(body, {"exceed_context_size", "context_length_exceeded",
+                                    "maximum context length"})) {
+    return Reading{Reply{Outcome::kOverflow, "the prompt does not fit the model's context"},
+                   is_crowded};
   }
   if (mentions(body, {"content_filter", "content_policy", "flagged", "Content Exists Risk"})) {
     return outcome(Outcome::kRefused, "the backend's content filter refused the request");

@@ -136,7 +136,8 @@ TEST_F(Asking, ACutReplyIsNeverRead) {
   EXPECT_EQ(must(ask({{Outcome::kCut, good_.text}})).outcome, Outcome::kCut);
   EXPECT_EQ(answer_.reason(), "");
   EXPECT_EQ(sent_.size(), 2);
-  EXPECT_GT(usage_.prompt_tokens(), 20'000);  // Estimated, so that budgets still bind.
+  EXPECT_LT(estimate_tokens(sent_[1].messages), estimate_tokens(sent_[0].messages));
+  EXPECT_GT(usage_.prompt_tokens(), 15'000);  // Estimated, so that budgets still bind.
 }
 
 TEST_F(Asking, ARefusalIsNotArguedWith) {
@@ -148,7 +149,7 @@ TEST_F(Asking, OverflowShrinksThePromptEvenWhenSilent) {
   const Reply truncated{Outcome::kAnswered, R"({"reason":"blind"})", 2048, 2};
   must(ask({{Outcome::kOverflow}, truncated, good_}));
   EXPECT_EQ(answer_.reason(), "fine");
-  EXPECT_LT(estimate_tokens(sent_[2].messages) * 2, estimate_tokens(sent_[0].messages));
+  EXPECT_LT(estimate_tokens(sent_[2].messages), estimate_tokens(sent_[0].messages) * 6 / 10);
 }
 
 TEST_F(Asking, AContextThatNothingFitsIsAnError) {
