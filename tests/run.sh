@@ -15,7 +15,7 @@ esac
 
 install_build_packages
 install_fixture_packages
-install_packages apksigner dexdump libbenchmark-dev libgmock-dev libgtest-dev openssl zip
+install_packages apksigner dexdump libbenchmark-dev libgmock-dev libgtest-dev openssl unzip zip
 use_python tests/requirements.txt
 
 # Debian 12 has no llama-server, which one test needs.

@@ -138,7 +138,7 @@ class BinaryTable final : public ResourceTable {
         skip_unknown(chunk);
       } else if (!strings_) {
         strings_ = TRIPOD_TRY(StringPool::parse(chunk, notes_));
-      } else if (may_note()) {
+      } else {
         notes_.tampering("arsc/extra-pool", "a second string pool", pb::shadowed);
       }
     }
@@ -165,12 +165,11 @@ class BinaryTable final : public ResourceTable {
       if (chunk.type == Chunk::kStringPool) {
         if (at == type_names_at) {
           if (auto pool = StringPool::parse(chunk, notes_)) type_names = *std::move(pool);
-        } else if (at != key_names_at && may_note()) {
+        } else if (at != key_names_at) {
           notes_.tampering("arsc/extra-pool", "a package has a third string pool", pb::shadowed);
         }
       } else if (chunk.type == Chunk::kTypeSpec) {
-        if (has_spec[type_id] && may_note())
-          notes_.quirk("arsc/repeated-spec", "a type has two specs");
+        if (has_spec[type_id]) notes_.quirk("arsc/repeated-spec", "a type has two specs");
         has_spec[type_id] = true;
       } else if (chunk.type == Chunk::kType) {
         if (type_id == 0 || !has_spec[type_id]) rejected("a type has no spec before it");
@@ -201,7 +200,7 @@ class BinaryTable final : public ResourceTable {
       return;
     }
     if (type.configurations.size() == kMaxConfigurations) {
-      if (may_note()) notes_.gap("limit", "a resource type has too many configurations");
+      notes_.gap("limit", "a resource type has too many configurations");
       return;
     }
     if (count > kMaxEntriesOfType) rejected("a type has more entries than ids can tell apart");
@@ -227,7 +226,7 @@ class BinaryTable final : public ResourceTable {
     }
     value.data = reader.u32();
     if (!reader.ok() || (!compact && size < 8)) {
-      if (may_note()) notes_.quirk("arsc/bad-entry", "an entry is damaged", pb::shadowed);
+      notes_.quirk("arsc/bad-entry", "an entry is damaged", pb::shadowed);
       return std::nullopt;
     }
     if (value.type != Value::kString) return value;
@@ -238,21 +237,17 @@ class BinaryTable final : public ResourceTable {
   }
 
   void rejected(std::string_view detail) {
-    if (may_note()) notes_.tampering("arsc/bad-structure", detail, pb::recovered);
+    notes_.tampering("arsc/bad-structure", detail, pb::recovered);
   }
 
   // Each release of Android may add a chunk, so this is no sign of tampering.
   void skip_unknown(const Chunk& chunk) {
-    if (!may_note()) return;
     notes_.quirk("arsc/unknown-chunk", fmt::format("a chunk of type {:#x}", chunk.type));
   }
 
-  // A table may hold millions of oddities.
-  bool may_note() { return ++oddities_ <= 10'000; }
-
   Buffer file_;
   FileNotes notes_;
-  std::size_t oddities_ = 0;
+
   std::optional<StringPool> strings_;
   std::map<std::uint32_t, Type> types_;  // By the upper half of an id.
   std::map<std::uint32_t, std::optional<Value>> found_;

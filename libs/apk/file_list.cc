@@ -32,12 +32,16 @@ void note_dex_name(std::string_view name, FileType type, Notes& notes) {
 Result<bool> may_hold_code(Buffer content, const Zip& parent) {
   Notes unwanted;
   const Zip zip = TRIPOD_TRY(Zip::open(std::move(content), "", parent.budget(), unwanted));
-  if (zip.find(kManifestName) != nullptr) return true;
+
   bool locked = false;
   for (const Entry& entry : zip.entries()) {
     const FileType type = type_of(zip, entry);
-    if (type.is_dex() || type.is_zip() || entry.name == kFirstDexName) return true;
-    locked |= entry.marked_encrypted();
+    if (type.is_dex() || type.is_zip()) return true;
+    if (entry.marked_encrypted()) {
+      locked = true;
+    } else if (entry.name == kManifestName || entry.name == kFirstDexName) {
+      return true;
+    }
   }
   if (locked) return fail("it is encrypted");
   return false;

@@ -78,7 +78,6 @@ class AppReader::Pass {
       } else if (application == nullptr) {
         application = &element;
       } else {
-        if (++passed_over_ > kMaxComponents) continue;
         notes_.quirk("manifest/second-application", "only the first <application> counts",
                      pb::shadowed);
         continue;
@@ -264,7 +263,7 @@ class AppReader::Pass {
         component_kind(element.name) == pb::Component::no_kind) {
       return;
     }
-    if (++passed_over_ > kMaxComponents) return;
+
     values_.shadow(element.name, values_.text(element, attr::kName), "it is in the wrong element");
     notes_.quirk("manifest/misplaced-element",
                  fmt::format("Android does not read <{}> where it stands", element.name),
@@ -281,7 +280,7 @@ class AppReader::Pass {
   ManifestValues values_;
   bool is_base_;
   std::string split_;
-  int passed_over_ = 0;
+
   bool noted_splits_ = false;
   bool noted_limit_ = false;
 };

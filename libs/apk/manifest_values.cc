@@ -6,9 +6,19 @@ namespace tripod::apk {
 namespace {
 
 constexpr int kMaxShadowed = 200;
-constexpr std::size_t kMaxDisguises = 1000;
 
 std::string_view clip(std::string_view text) { return text.substr(0, 100); }
+
+// Whether no compiler would make `typed` of the source text `raw`.
+bool contradicts(std::string_view raw, const Value& typed) {
+  constexpr std::size_t kComparedBytes = 512;
+  raw = raw.substr(0, kComparedBytes);
+  if (typed.type == Value::kBoolean) return raw == (typed.data != 0 ? "false" : "true");
+  if (typed.is_reference()) return !raw.empty() && raw.find('@') == std::string_view::npos;
+  // The source text keeps its escapes.
+  return typed.type == Value::kString && raw != typed.text.substr(0, kComparedBytes) &&
+         raw.find('\\') == std::string_view::npos;
+}
 
 }  // namespace
 
@@ -78,7 +88,7 @@ void ManifestValues::note_disguises(const XmlElement& element, attr::Known attri
     const bool looks_right = other.name == attribute.name && other.uri == kAndroidNamespace;
     if (&other == found) note_raw_text(other);
     if (&other == found ? looks_right : other.id != attribute.id && !looks_right) continue;
-    if (++disguises_ > kMaxDisguises) return;
+
     const std::string what = fmt::format("android:{} of <{}>", attribute.name, clip(element.name));
     if (&other == found) {
       // Commercial shrinkers blank names and namespaces. None writes false ones.
@@ -95,23 +105,20 @@ void ManifestValues::note_disguises(const XmlElement& element, attr::Known attri
         what + (decoy ? " lacks its resource id" : " is repeated or out of order");
     notes_.tampering(decoy ? "manifest/attribute-id" : "manifest/attribute-order", reason,
                      pb::shadowed);
-    shadow(element.name, text_of(other.value), to_utf8(reason));
+    shadow(element.name,
+           other.value.type == Value::kString ? other.value.text : other.value.to_text(),
+           to_utf8(reason));
   }
 }
 
 void ManifestValues::note_raw_text(const XmlAttribute& attribute) {
+  if (!attribute.raw || !contradicts(*attribute.raw, attribute.value)) return;
   const Value& typed = attribute.value;
-  if (!attribute.raw || typed.type != Value::kString ||
-      attribute.raw->data() == typed.text.data() ||
-      attribute.raw->substr(0, kMaxValueBytes) == typed.text.substr(0, kMaxValueBytes) ||
-      ++disguises_ > kMaxDisguises) {
-    return;
-  }
-  // aapt keeps the escapes of the source text.
-  if (clip(*attribute.raw).find('\\') != std::string_view::npos) return;
-  notes_.tampering("manifest/raw-value",
-                   fmt::format("{} has the value \"{}\" and the source text \"{}\"",
-                               clip(attribute.name), clip(typed.text), clip(*attribute.raw)));
+  notes_.tampering(
+      "manifest/raw-value",
+      fmt::format("{} has the value \"{}\" and the source text \"{}\"", clip(attribute.name),
+                  typed.type == Value::kString ? std::string(clip(typed.text)) : typed.to_text(),
+                  clip(*attribute.raw)));
 }
 
 }  // namespace tripod::apk

@@ -42,7 +42,6 @@ class ManifestValues {
   const FileNotes& notes_;
   pb::App& app_;
   std::size_t text_left_ = std::size_t{8} << 20;
-  std::size_t disguises_ = 0;
 };
 
 }  // namespace tripod::apk

@@ -80,7 +80,7 @@ std::unique_ptr<ResourceTable> Module::table(Notes& notes) const {
 
 Result<Buffer> Module::read_resource(const Entry& entry, std::uint64_t limit, Notes& notes) const {
   Result<> allowed = fail("it is larger than the limit of {} MiB", limit >> 20);
-  if (entry.size <= limit) allowed = zip_->reserve(entry);
+  if (archive::plausible_size(entry) <= limit) allowed = zip_->reserve(entry);
   if (allowed) return zip_->read(entry, ReadPath::kAsset, notes);
   if (!in_bundle()) {
     if (auto start = read_unpadded(*zip_, entry, kChunkSizeOffset, kMaxXmlBytes, notes))

@@ -53,12 +53,12 @@ class BareDex final : public Package {
 Foreign broken(std::string description) { return {std::move(description), true}; }
 
 // APKMirror's first format began with the parameters of its key derivation: after a flag byte, an
-// algorithm byte and two big-endian 64-bit limits, the second a count of bytes of memory.
+// algorithm byte and two 64-bit limits, the second a count of bytes of memory.
 bool is_encrypted_apkm(Bytes file) {
   ByteReader reader(file, 1);
   const std::uint8_t algorithm = reader.u8();
-  const std::uint64_t passes = __builtin_bswap64(reader.u64());
-  const std::uint64_t memory = __builtin_bswap64(reader.u64());
+  const std::uint64_t passes = reader.u64();
+  const std::uint64_t memory = reader.u64();
   return (algorithm == 1 || algorithm == 2) && passes >= 1 && passes <= 64 && memory >= 8192 &&
          memory <= 1U << 30;
 }
@@ -194,7 +194,7 @@ Opened open_within(Buffer sample, const std::shared_ptr<OutputBudget>& budget, b
     Notes notes;
     auto opened = Zip::open(sample, "", budget, notes);
     if (!opened && type.is_zip()) {
-      return broken("a truncated or damaged ZIP archive: " + opened.error().message);
+      return broken("a ZIP archive that cannot be read: " + opened.error().message);
     }
     if (opened) {
       const auto zip = std::make_shared<Zip>(*std::move(opened));

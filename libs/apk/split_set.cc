@@ -13,6 +13,7 @@ using archive::Zip;
 
 // bundletool makes one for each language, density and processor, times its variants.
 constexpr std::size_t kMaxMembers = 2000;
+constexpr std::uint64_t kMaxDescriptionBytes = 1 << 20;
 
 struct Member {
   Module module;
@@ -22,11 +23,17 @@ struct Member {
 
 bool from_bundletool(const Zip& zip) { return zip.find("toc.pb") != nullptr; }
 
-// What XAPK, APKM and the APKS of backup tools put beside the APKs.
-bool has_set_description(const Zip& zip) {
-  return from_bundletool(zip) ||
-         std::ranges::any_of(std::array{"manifest.json", "info.json", "meta.sai_v2.json"},
-                             [&](const char* name) { return zip.find(name) != nullptr; });
+// One APK alone is a set only if its wrapper says so.
+bool is_described_as_set(Zip& zip) {
+  const auto says = [&](std::string_view name, std::string_view key) {
+    const Entry* entry = zip.find(name);
+    if (entry == nullptr || entry->size > kMaxDescriptionBytes) return false;
+    Notes unwanted;
+    const auto text = zip.read(*entry, archive::ReadPath::kExtract, unwanted);
+    return text && as_text(text->bytes()).find(key) != std::string_view::npos;
+  };
+  return from_bundletool(zip) || says("manifest.json", "xapk_version") ||
+         says("info.json", "apkm_version");
 }
 
 // The members that should be APKs. Nothing if there is something that only a feed would hold.
@@ -61,7 +68,7 @@ Result<Member> open_member(Zip& outer, const Entry& entry) {
 
 std::optional<Contents> find_split_set(const std::shared_ptr<Zip>& outer, Notes& notes) {
   const std::vector<const Entry*> entries = candidates(*outer);
-  if (entries.size() < (has_set_description(*outer) ? 1U : 2U)) return std::nullopt;
+  if (entries.empty() || (entries.size() == 1 && !is_described_as_set(*outer))) return std::nullopt;
 
   Contents contents{.format = pb::Sample::split_set, .outer = outer};
   std::optional<Identity> first;
@@ -73,7 +80,10 @@ std::optional<Contents> find_split_set(const std::shared_ptr<Zip>& outer, Notes&
     if (!member) return std::nullopt;
     const Identity& identity = member->identity;
     if (!first) first = identity;
-    if (identity.package != first->package || identity.version_code != first->version_code) {
+    // A split may leave its version out.
+    if (first->version_code == 0) first->version_code = identity.version_code;
+    if (identity.package != first->package ||
+        (identity.version_code != 0 && identity.version_code != first->version_code)) {
       return std::nullopt;
     }
     bool new_code = false;

@@ -9,6 +9,8 @@ namespace {
 
 constexpr std::size_t kNodeHeaderSize = 16;
 constexpr std::size_t kAttributeSize = 20;
+// Every element may share one enormous name.
+constexpr std::size_t kComparedBytes = 256;
 // Elements and attributes together. The framework's own manifest has about 10,000.
 constexpr std::size_t kMaxItems = 500'000;
 
@@ -96,7 +98,9 @@ class Parser {
       if (chunk.type == Chunk::kText) {
         elements_[open_.back()].text = string(ByteReader(chunk.body()).u32());
       } else if (chunk.type == Chunk::kEndElement) {
-        if (string(ByteReader(chunk.body(), 4).u32()) != elements_[open_.back()].name) {
+        const std::string_view name = string(ByteReader(chunk.body(), 4).u32());
+        if (name.substr(0, kComparedBytes) !=
+            elements_[open_.back()].name.substr(0, kComparedBytes)) {
           notes_.tampering("xml/end-tag", "an end tag does not match its start tag");
         }
         close_element();
@@ -117,8 +121,6 @@ class Parser {
   }
 
   void skip_unknown(const Chunk& chunk) {
-    // Bounded, as a file may hold millions.
-    if (++unknown_chunks_ > 1000) return;
     notes_.tampering("xml/unknown-chunk", fmt::format("a chunk of type {:#x}", chunk.type));
   }
 
@@ -129,14 +131,14 @@ class Parser {
     const std::size_t stride = reader.u16();
     const std::size_t count = reader.u16();
     TRIPOD_TRY(reader.check("an element"));
-    if (count >= items_left_) return fail("it has more elements and attributes than the limit");
-    items_left_ -= count + 1;
+
+    TRIPOD_TRY(count_item());
     if (count != 0 && (start != kAttributeSize || stride != kAttributeSize)) {
       notes_.tampering("xml/attribute-layout",
                        fmt::format("attributes start at {} and take {} bytes each", start, stride),
                        stride < kAttributeSize ? pb::recovered : pb::device);
     }
-    element.attributes.reserve(count);
+    element.attributes.reserve(std::min(count, body.size() / kAttributeSize));
     std::uint32_t highest_id = 0;
     for (std::size_t i = 0; i < count; ++i) {
       ByteReader record(body, start + i * stride);
@@ -144,6 +146,7 @@ class Parser {
         notes_.tampering("xml/attribute-layout", "attributes overrun their element", pb::recovered);
         break;
       }
+      TRIPOD_TRY(count_item());
       XmlAttribute& attribute = element.attributes.emplace_back(read_attribute(record));
       if (attribute.id >> 24 != 1) continue;
       attribute.hidden = attribute.id <= highest_id;
@@ -168,6 +171,12 @@ class Parser {
     return attribute;
   }
 
+  Result<> count_item() {
+    if (items_left_ == 0) return fail("it has more elements and attributes than the limit");
+    --items_left_;
+    return {};
+  }
+
   void close_element() {
     elements_[open_.back()].descendant_count = elements_.size() - open_.back() - 1;
     open_.pop_back();
@@ -178,7 +187,7 @@ class Parser {
   const FileNotes& notes_;
   std::shared_ptr<Storage> storage_;
   std::size_t items_left_;
-  std::size_t unknown_chunks_ = 0;
+
   Bytes rest_;
   Bytes ids_;
   std::vector<XmlElement> elements_;

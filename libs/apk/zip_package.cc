@@ -1,6 +1,7 @@
 #include "apk/zip_package.h"
 
 #include <algorithm>
+#include <set>
 
 #include "apk/file_list.h"
 #include "apk/manifest.h"
@@ -50,7 +51,8 @@ class ZipPackage final : public Package {
     if (layouts_) return *layouts_;
     LayoutReader reader(resources());
     for (const auto& [module, table] : tables_) {
-      for (const std::string_view path : table->layout_paths()) {
+      const std::vector<std::string_view> paths = table->layout_paths();
+      for (const std::string_view path : std::set(paths.begin(), paths.end())) {
         if (const auto layout = xml_resource(*module, path)) reader.add(*layout);
       }
     }
@@ -96,10 +98,11 @@ class ZipPackage final : public Package {
   Result<Chain> reserve_chain(const Module& module, std::uint64_t& total) {
     Chain chain{&module.zip(), module.dex_chain()};
     for (const Entry* entry : chain.entries) {
+      const std::uint64_t size = archive::plausible_size(*entry);
       Result<> allowed = fail("the code is larger than the limit of {} GiB", kMaxDexBytes >> 30);
-      if (entry->size <= kMaxDexBytes - total) allowed = chain.zip->reserve(*entry);
+      if (size <= kMaxDexBytes - total) allowed = chain.zip->reserve(*entry);
       if (allowed) {
-        total += entry->size;
+        total += size;
         continue;
       }
       const auto start = read_unpadded_dex(*chain.zip, *entry, notes_);
@@ -165,7 +168,7 @@ class ZipPackage final : public Package {
   }
 
   std::optional<XmlDocument> xml_resource(const Module& module, std::string_view path) {
-    const Entry* entry = path.size() <= 0xffff ? module.find(path) : nullptr;
+    const Entry* entry = module.find(path);
     if (entry == nullptr) return std::nullopt;
     archive::Head room;
     const Bytes head = module.zip().head(*entry, room);

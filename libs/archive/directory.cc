@@ -97,7 +97,7 @@ Result<EndRecord> find_end(Bytes file, std::string_view label, Notes& notes) {
     first = false;
     limit = at;
   }
-  return fail("it has no directory, so it was cut short or damaged; fetch it again");
+  return fail("it has no directory, so it is truncated or damaged; fetch it again");
 }
 
 void read_zip64_extra(Bytes extras, Entry& entry) {

@@ -15,6 +15,7 @@ namespace tripod::archive {
 namespace {
 
 constexpr std::uint16_t kHasDescriptor = 1 << 3;
+constexpr std::size_t kLongNameBytes = 4096;
 // An entry this large that deflates this well is a bomb.
 constexpr std::uint64_t kBombBytes = std::uint64_t{64} << 20;
 constexpr std::uint64_t kBombRatio = 100;
@@ -59,12 +60,6 @@ bool same_sizes(const LocalHeader& local, const Entry& entry) {
          same(local.compressed_size, entry.compressed_size);
 }
 
-// The declared size, unless no stream of this length could inflate to it.
-std::uint64_t plausible_size(const Entry& entry) {
-  if (entry.method != kDeflated) return entry.size;
-  return std::min(entry.size, std::min(entry.compressed_size, kMaxAppBytes) * kMaxDeflateRatio);
-}
-
 Bytes first(Bytes bytes, std::uint64_t size) { return bytes.first(std::min(bytes.size(), size)); }
 
 std::uint32_t crc_of(Bytes bytes) { return libdeflate_crc32(0, bytes.data(), bytes.size()); }
@@ -79,6 +74,11 @@ bool climbs_out(std::string_view name) {
 }
 
 }  // namespace
+
+std::uint64_t plausible_size(const Entry& entry) {
+  if (entry.method != kDeflated) return entry.size;
+  return std::min(entry.size, std::min(entry.compressed_size, kMaxAppBytes) * kMaxDeflateRatio);
+}
 
 Result<Zip> Zip::open(Buffer file, std::string label, std::shared_ptr<OutputBudget> budget,
                       Notes& notes) {
@@ -203,6 +203,8 @@ void Zip::audit(const Entry& entry, Notes& notes) {
     (notes.*(has_nul ? &Notes::tampering : &Notes::quirk))(
         "zip/invalid-name", path_of(entry), "the name is not valid UTF-8 text", pb::recovered);
   }
+  if (entry.name.size() > kLongNameBytes)
+    notes.quirk("zip/long-name", path_of(entry), "no file system takes a name this long");
   if (climbs_out(entry.name)) tampering("zip/path-traversal", "the name leads out of its folder");
   const std::string_view top = entry.name.substr(0, entry.name.find('/'));
   if (top.size() < entry.name.size() && top.find('.') != std::string_view::npos &&
@@ -224,6 +226,10 @@ void Zip::audit(const Entry& entry, Notes& notes) {
   if (!local) {
     tampering("zip/bad-local-header", local.error().message, pb::shadowed);
     return;
+  }
+  const std::uint64_t start = file_.size() - local->rest.size();
+  if (start > directory_.offset || entry.compressed_size > directory_.offset - start) {
+    tampering("zip/out-of-bounds", "the entry runs into the directory", pb::recovered);
   }
   if (local->method != entry.method) {
     tampering("zip/method-mismatch",

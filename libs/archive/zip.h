@@ -18,6 +18,9 @@ enum class ReadPath {
   kExtract,  // Code: Android refuses it, so we find out which it is.
 };
 
+// The declared size, unless no stream of this length could inflate to it.
+std::uint64_t plausible_size(const Entry& entry);
+
 // Room for the first bytes of an entry.
 using Head = std::array<std::uint8_t, 64>;
 

@@ -1,0 +1,49 @@
+#!/usr/bin/env bash
+# seeds.sh OUTPUT: fills OUTPUT/NAME with the first inputs of each fuzzer, made from our fixtures.
+set -euo pipefail
+
+output=$(realpath -m "$1")
+fixtures=$(realpath "$(dirname "$0")/../fixtures")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+# seed NAME FILE...
+seed() {
+  mkdir -p "$output/$1"
+  cp --backup=numbered "${@:2}" "$output/$1"
+}
+
+# Unpacks an archive into FILE.d and packs it again as FILE.stored, which mutations can reach into.
+store() {
+  unzip -q "$1" -d "$1.d"
+  (cd "$1.d" && zip -qrDX0 "../$1.stored" .)
+}
+
+"$fixtures/build_app.sh" "$fixtures/formats" app.apk
+"$fixtures/repack_app.sh" bundle app.apk app.aab
+mkdir split
+echo '<manifest package="app.test" split="extra"><application/></manifest>' >split/AndroidManifest.xml
+"$fixtures/build_app.sh" split split.apk
+"$fixtures/repack_app.sh" signed split.apk rsa.apk rsa:1024
+"$fixtures/repack_app.sh" verity split.apk verity.apk
+"$fixtures/repack_app.sh" v2 split.apk several.apk ec:P-384 dsa:1024
+for archive in app.apk app.aab split.apk rsa.apk; do store "$archive"; done
+aapt2 optimize --enable-sparse-encoding -o sparse.apk app.apk
+unzip -p sparse.apk resources.arsc >sparse.arsc
+
+touch toc.pb
+zip -qX0 set.zip app.apk.stored split.apk.stored toc.pb
+zip -qX0 nested.zip split.apk.stored rsa.apk.stored
+cp app.apk.stored parent.zip
+zip -qX0 parent.zip nested.zip
+zip -qjX --force-zip64 code.zip app.apk.d/classes*.dex
+zip -qX -P infected locked.zip split.apk
+
+seed bundle app.aab.d/base/{manifest/AndroidManifest.xml,resources.pb,res/*/*.xml}
+seed dex app.apk.d/classes*.dex
+seed manifest {app,split}.apk.d/AndroidManifest.xml app.apk.d/res/*/*.xml
+seed package app.apk ./*.stored ./*.zip rsa.apk app.apk.d/classes.dex
+seed signing rsa.apk rsa.apk.stored verity.apk several.apk
+seed table app.apk.d/resources.arsc sparse.arsc
+seed zip app.apk split.apk.stored code.zip locked.zip
