@@ -1,1 +1,5 @@
-tripod_library(store SOURCES directory.cc samples.cc USES base)
+find_package(RocksDB REQUIRED GLOBAL)
+
+# Only store.cc calls RocksDB, so a program that merely adds samples does not load it.
+tripod_library(store SOURCES directory.cc reports.cc samples.cc store.cc timestamp.cc USES base)
+target_link_libraries(tripod_store PRIVATE RocksDB::rocksdb-shared)

@@ -62,15 +62,16 @@ Result<StoredSample> SampleWriter::commit() {
   return sample;
 }
 
-Result<StoredSample> add_sample(const fs::path& data_dir, int fd) {
+Result<StoredSample> add_sample(const fs::path& data_dir, int fd, const std::stop_token& stop) {
   const auto writer = TRIPOD_TRY(SampleWriter::create(data_dir));
   std::array<std::uint8_t, 1 << 17> block;
-  while (true) {
+  while (!stop.stop_requested()) {
     const ssize_t size = TEMP_FAILURE_RETRY(read(fd, block.data(), block.size()));
     if (size < 0) return fail_errno("cannot read");
     if (size == 0) return writer->commit();
     TRIPOD_TRY(writer->add(Bytes(block).first(size)));
   }
+  return fail("interrupted");
 }
 
 Result<> check_sample_size(int fd) {

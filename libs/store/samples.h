@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <stop_token>
 #include <string>
 #include <string_view>
 
@@ -41,7 +42,8 @@ class SampleWriter {
 };
 
 // Stores what is left to read from `fd`.
-Result<StoredSample> add_sample(const std::filesystem::path& data_dir, int fd);
+Result<StoredSample> add_sample(const std::filesystem::path& data_dir, int fd,
+                                const std::stop_token& stop = {});
 
 // Refuses, before any copying, a regular file that is too large for an app and cannot be a feed.
 Result<> check_sample_size(int fd);

@@ -1,8 +1,12 @@
 """Fixtures for tests that run the built programs as a user would."""
 
+import fcntl
 import json
 import os
+import shutil
 import subprocess
+import time
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -42,6 +46,15 @@ class Tripod:
         printed = self.run(*arguments, "--format", "json", **options).stdout
         return [json.loads(line) for line in printed.split("\n") if line]
 
+    def is_served(self):
+        """Whether a daemon holds the data directory."""
+        with (self.data_dir / "run" / "daemon.lock").open() as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return True
+        return False
+
 
 @pytest.fixture
 def tripod(tmp_path):
@@ -74,3 +87,33 @@ def build_app(tmp_path_factory):
         return folder / name
 
     return build
+
+
+@pytest.fixture
+def copies(build_app, tmp_path):
+    """Makes small apps that alert, and that differ only in their hash."""
+
+    def make(count):
+        original = build_app("forwarder")
+        apps = [tmp_path / f"app{number}.apk" for number in range(count)]
+        for app in apps:
+            shutil.copyfile(original, app)
+            with zipfile.ZipFile(app, "a") as package:
+                package.comment = app.name.encode()
+        return apps
+
+    return make
+
+
+@pytest.fixture
+def until():
+    """Polls until a function returns something true, and returns that."""
+
+    def poll(condition, seconds=120):
+        deadline = time.monotonic() + seconds
+        while not (value := condition()):
+            assert time.monotonic() < deadline, "waited in vain"
+            time.sleep(0.02)
+        return value
+
+    return poll

@@ -1,0 +1,215 @@
+#include "jobs/ledger.h"
+
+#include "jobs/machine.h"
+#include "jobs/tasks.h"
+#include "store/reports.h"
+#include "store/samples.h"
+#include "store/timestamp.h"
+
+namespace tripod::jobs {
+namespace {
+
+using pb::Job;
+using pb::Ticket;
+using store::Sync;
+
+// The fields of Totals have the numbers of the states that they count.
+void count(pb::Totals& totals, Job::State state, int change) {
+  const auto* field = pb::Totals::descriptor()->FindFieldByNumber(state);
+  if (field == nullptr) return;
+  const auto& reflection = *pb::Totals::GetReflection();
+  reflection.SetUInt64(&totals, field, reflection.GetUInt64(totals, field) + change);
+}
+
+}  // namespace
+
+class Ledger::Step {
+ public:
+  explicit Step(Ledger& ledger) : versions_(ledger.versions_), batch_(ledger.store_) {}
+
+  // Lets `change` work on a job, which is empty if it is new, and stores it unless it still is.
+  template <class Function>
+  Result<> edit(const std::string& id, const Function& change) {
+    Job job = TRIPOD_TRY(batch_.get(store::kJobs, id));
+    const Job::State state = job.state();
+    const std::uint64_t serial = job.serial();
+    TRIPOD_TRY(change(job));
+    if (job.state() == Job::no_state) return {};
+
+    Change& noted = changes_.emplace_back(status_of(job));
+    noted.bulk = job.bulk();
+    noted.arrived = job.sighting().time();
+    for (const Ticket& ticket : job.tickets()) {
+      if (ticket.serial() > serial) noted.issued.push_back(ticket);
+    }
+    batch_.put(store::kJobs, id, job);
+    if (state != Job::no_state) batch_.erase(store::kJobsByState, store::state_prefix(state) + id);
+    batch_.put(store::kJobsByState, store::state_prefix(job.state()) + id, noted.job);
+    if (state == job.state()) return {};
+    pb::Totals totals = TRIPOD_TRY(batch_.get(store::kTotals, ""));
+    count(totals, state, -1);
+    count(totals, job.state(), +1);
+    batch_.put(store::kTotals, "", totals);
+    return {};
+  }
+
+  Result<> reopen(Job& job) {
+    open(job, versions_, TRIPOD_TRY(batch_.get(store::kStages, job.sha256())));
+    return {};
+  }
+
+  Result<> submit(const pb::Submission& submission, std::uint32_t depth) {
+    store::add_sighting(batch_, submission.sha256(), submission.sighting());
+    const std::string id = job_id(submission.sha256(), submission.model());
+    return edit(id, [&](Job& job) -> Result<> {
+      // A feed's members share its time, so however often one arrival holds the same bytes, and
+      // even if an archive holds itself, they are looked at once.
+      const bool same_arrival = job.sighting().time() == submission.sighting().time();
+      if (job.has_sighting() && same_arrival && depth >= job.depth()) return {};
+      const bool running = job.state() == Job::running;
+      // New tickets take it out of the queue of bulk work.
+      if (running && job.bulk() && !submission.bulk() && !job.reported()) job.clear_tickets();
+      job.set_bulk(submission.bulk() && (!running || job.bulk()));
+      job.set_id(id);
+      job.set_sha256(submission.sha256());
+      *job.mutable_model() = submission.model();
+      job.mutable_model()->clear_key();
+      *job.mutable_sighting() = submission.sighting();
+      job.set_depth(depth);
+      return reopen(job);
+    });
+  }
+
+  // Stores the part of an accepted result that is not kept in the job.
+  Result<> keep(Job& job, const pb::TaskResult& result) {
+    if (result.has_report()) return keep_report(job, result.report());
+    if (result.has_unpacked()) return keep_members(job, result.unpacked());
+    if (!result.has_ranking() && !result.extraction().has_bundle()) return {};
+    pb::Stages stages = TRIPOD_TRY(batch_.get(store::kStages, job.sha256()));
+    if (result.has_ranking()) {
+      batch_.put(store::kRankings, job.sha256(), result.ranking());
+      stages.set_rules(versions_.rules());
+      stages.set_leads(result.ranking().leads_size());
+    } else {
+      batch_.put(store::kBundles, job.sha256(), result.extraction().bundle());
+      if (stages.extractor() != versions_.extractor()) stages.Clear();
+      stages.set_extractor(versions_.extractor());
+    }
+    batch_.put(store::kStages, job.sha256(), stages);
+    return {};
+  }
+
+  Result<Changes> commit(Sync sync) {
+    TRIPOD_TRY(batch_.commit(sync));
+    return std::move(changes_);
+  }
+
+ private:
+  Result<> keep_members(const Job& feed, const pb::Unpacked& page) {
+    pb::Submission submission;
+    *submission.mutable_model() = feed.model();
+    submission.set_bulk(feed.bulk());
+    *submission.mutable_sighting() = feed.sighting();
+    submission.mutable_sighting()->set_feed(status_of(feed).name());
+    std::uint64_t place = feed.feed().members() - page.members_size();
+    for (const pb::Member& member : page.members()) {
+      pb::FeedMember record;
+      *record.mutable_member() = member;
+      if (member.error().empty()) {
+        record.set_job(job_id(member.sha256(), feed.model()));
+        submission.set_sha256(member.sha256());
+        submission.mutable_sighting()->set_name(member.name());
+        if (record.job() != feed.id()) TRIPOD_TRY(submit(submission, feed.depth() + 1));
+      }
+      batch_.put(store::kMembers, store::numbered(feed.id(), place++), record);
+    }
+    return {};
+  }
+
+  Result<> keep_report(Job& job, pb::Report report) {
+    report.mutable_sample()->set_sha256(job.sha256());
+    report.set_time(store::timestamp());
+    pb::Versions& versions = *report.mutable_versions();
+    versions.set_extractor(versions_.extractor());
+    versions.set_rules(versions_.rules());
+    versions.set_policy(versions_.policy());
+    if (job.concluded()) {
+      versions.set_prompts(versions_.prompts());
+      if (versions.model().empty()) versions.set_model(job.model().name());
+      *report.mutable_usage() = job.usage();
+    }
+    const std::uint32_t replaces = job.concluded() ? job.model_revision() : job.rules_revision();
+    const std::uint32_t revision =
+        TRIPOD_TRY(store::add_report(batch_, std::move(report), replaces, status_of(job).name()));
+    job.concluded() ? job.set_model_revision(revision) : job.set_rules_revision(revision);
+    return {};
+  }
+
+  const pb::Versions& versions_;
+  store::Batch batch_;
+  Changes changes_;
+};
+
+Result<Changes> Ledger::recover() {
+  Changes changes;
+  const store::Range running{.prefix = store::state_prefix(Job::running)};
+  for (const auto& row : TRIPOD_TRY(store_.scan(store::kJobsByState, running))) {
+    Step step(*this);
+    TRIPOD_TRY(step.edit(row.record.id(), [&](Job& job) {
+      job.clear_tickets();
+      return step.reopen(job);
+    }));
+    for (Change& change : TRIPOD_TRY(step.commit(Sync::kProcess))) {
+      changes.push_back(std::move(change));
+    }
+  }
+  return changes;
+}
+
+Result<Changes> Ledger::submit(const pb::Submission& submission) {
+  Step step(*this);
+  TRIPOD_TRY(step.submit(submission, 0));
+  return step.commit(Sync::kPower);
+}
+
+Result<Changes> Ledger::cancel(const std::string& id) {
+  Step step(*this);
+  TRIPOD_TRY(step.edit(id, [](Job& job) -> Result<> {
+    stop(job, Job::cancelled, "cancelled by 'tripod cancel'");
+    return {};
+  }));
+  return step.commit(Sync::kPower);
+}
+
+Result<Changes> Ledger::retry(const std::string& id) {
+  Step step(*this);
+  TRIPOD_TRY(step.edit(
+      id, [&](Job& job) { return job.state() == Job::no_state ? Result<>() : step.reopen(job); }));
+  return step.commit(Sync::kPower);
+}
+
+Result<std::optional<pb::Task>> Ledger::task(const std::string& id, std::uint64_t serial) const {
+  const Job job = TRIPOD_TRY(store_.get(store::kJobs, id));
+  const Ticket* ticket = find_ticket(job, serial);
+  if (ticket == nullptr) return std::nullopt;
+  Inputs inputs{.sample_path = store::sample_path(data_dir_, job.sha256())};
+  const Needs needed = needs(ticket->kind());
+  if (needed.bundle) inputs.bundle = TRIPOD_TRY(store_.get(store::kBundles, job.sha256()));
+  if (needed.ranking) inputs.ranking = TRIPOD_TRY(store_.get(store::kRankings, job.sha256()));
+  return make_task(job, *ticket, std::move(inputs));
+}
+
+Result<Changes> Ledger::complete(const std::string& id, std::uint64_t serial,
+                                 const pb::TaskResult& result, std::uint32_t max_attempts) {
+  Step step(*this);
+  bool wanted = false;
+  TRIPOD_TRY(step.edit(id, [&](Job& job) {
+    wanted = find_ticket(job, serial) != nullptr;
+    return advance(job, serial, result, max_attempts) ? step.keep(job, result) : Result<>();
+  }));
+  if (!wanted) return Changes{};
+  // A step that a power cut undoes is simply taken again, since the submission was synced.
+  return step.commit(Sync::kProcess);
+}
+
+}  // namespace tripod::jobs

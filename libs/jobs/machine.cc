@@ -1,0 +1,273 @@
+#include "jobs/machine.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "base/hash.h"
+#include "base/limits.h"
+
+namespace tripod::jobs {
+namespace {
+
+using pb::Inquiry;
+using pb::Job;
+using pb::Ticket;
+
+void want(Job& job, Ticket::Kind kind, std::uint32_t inquiry = 0, std::uint32_t failures = 0) {
+  const auto is_same = [&](const Ticket& ticket) {
+    return ticket.kind() == kind && ticket.inquiry() == inquiry;
+  };
+  if (std::ranges::any_of(job.tickets(), is_same)) return;
+  job.set_serial(job.serial() + 1);
+  Ticket& ticket = *job.add_tickets();
+  ticket.set_kind(kind);
+  ticket.set_inquiry(inquiry);
+  ticket.set_serial(job.serial());
+  ticket.set_failures(failures);
+}
+
+void plan_feed(Job& job) {
+  const pb::FeedProgress& feed = job.feed();
+  if (job.depth() >= kMaxNesting) {
+    stop(job, Job::failed, fmt::format("archives are nested more than {} deep", kMaxNesting));
+  } else if (!feed.unpacked()) {
+    want(job, Ticket::unpack);
+  } else if (feed.unreadable() > 0) {
+    stop(job, Job::failed,
+         fmt::format("{} of its {} members could not be unpacked; {}", feed.unreadable(),
+                     feed.members(), feed.first_error()));
+  } else {
+    stop(job, Job::done, fmt::format("a feed; members: {}", feed.members()));
+  }
+}
+
+void plan_inquiries(Job& job) {
+  for (std::uint32_t index = 0; const Inquiry& inquiry : job.inquiries()) {
+    if (inquiry.next() == Inquiry::explore) want(job, Ticket::explore, index);
+    if (inquiry.next() == Inquiry::review) want(job, Ticket::review, index);
+    ++index;
+  }
+}
+
+// The budget is looked at only between waves, where it does not depend on who finished first.
+void start_wave(Job& job) {
+  const pb::ModelSettings& model = job.model();
+  const std::uint64_t spent =
+      std::uint64_t{job.usage().prompt_tokens()} + job.usage().completion_tokens();
+  if (spent >= model.sample_tokens()) return;
+  const std::uint32_t end =
+      std::min({job.leads(), model.max_leads(), job.inquiries_size() + model.threads()});
+  for (std::uint32_t index = job.inquiries_size(); index < end; ++index) {
+    job.add_inquiries();
+    want(job, Ticket::explore, index);
+  }
+}
+
+void plan(Job& job) {
+  if (job.state() != Job::running) return;
+  if (!job.extracted()) return want(job, Ticket::extract);
+  if (job.has_feed()) return plan_feed(job);
+  if (!job.ranked()) return want(job, Ticket::rank);
+  if (!job.reported()) return want(job, Ticket::report);
+  if (job.model().url().empty()) return stop(job, Job::done, "analysed by the rules");
+  if (job.concluded()) return stop(job, Job::done, "analysed by the rules and a model");
+  if (job.leads() > 0 && !job.has_manifest()) return want(job, Ticket::manifest);
+  plan_inquiries(job);
+  if (job.tickets().empty()) start_wave(job);
+  if (job.tickets().empty()) want(job, Ticket::conclude);
+}
+
+void take_extraction(Job& job, const pb::Extraction& extraction) {
+  if (extraction.has_unsupported()) {
+    const pb::Unsupported& what = extraction.unsupported();
+    return stop(job, what.broken() ? Job::failed : Job::skipped,
+                "not an app that can be analysed: " + what.description());
+  }
+  job.set_extracted(true);
+  if (extraction.feed()) job.mutable_feed();
+}
+
+void take_members(pb::FeedProgress& feed, const pb::Unpacked& page) {
+  for (const pb::Member& member : page.members()) {
+    if (member.error().empty()) continue;
+    if (feed.unreadable() == 0) feed.set_first_error(member.name() + ": " + member.error());
+    feed.set_unreadable(feed.unreadable() + 1);
+  }
+  feed.set_members(feed.members() + page.members_size());
+  feed.set_next(page.next());
+  feed.set_unpacked(page.next() == 0);
+}
+
+// The Analyzer can reorder leads, but never lose or repeat one.
+void take_manifest(Job& job, const pb::ManifestAnalysis& analysis) {
+  pb::ManifestAnalysis& kept = *job.mutable_manifest() = analysis;
+  kept.clear_lead_order();
+  std::vector<bool> placed(job.leads());
+  const auto place = [&](std::uint32_t lead) {
+    if (lead >= placed.size() || placed[lead]) return;
+    placed[lead] = true;
+    kept.add_lead_order(lead);
+  };
+  for (const std::uint32_t lead : analysis.lead_order()) place(lead);
+  for (std::uint32_t lead = 0; lead < job.leads(); ++lead) place(lead);
+}
+
+void take_explored(Inquiry& inquiry, const pb::Thread& thread) {
+  *inquiry.mutable_thread() = thread;
+  inquiry.set_next(thread.has_claim() ? Inquiry::review : Inquiry::finished);
+}
+
+void take_reviewed(Inquiry& inquiry, const pb::Thread& thread, std::uint32_t max_revisions) {
+  *inquiry.mutable_thread() = thread;
+  const auto revisions =
+      std::ranges::count(thread.reviews(), pb::Review::revise, &pb::Review::decision);
+  const bool sent_back = thread.reviews().rbegin()->decision() == pb::Review::revise;
+  inquiry.set_next(sent_back && revisions <= max_revisions ? Inquiry::explore : Inquiry::finished);
+}
+
+// Holding workers to this is what makes every job end.
+bool answers(const Job& job, const Ticket& ticket, const pb::TaskResult& result) {
+  const auto reviews = [&] { return job.inquiries(ticket.inquiry()).thread().reviews_size(); };
+  switch (ticket.kind()) {
+    case Ticket::extract: {
+      const pb::Extraction& extraction = result.extraction();
+      return extraction.has_bundle() || extraction.feed() || extraction.has_unsupported();
+    }
+    case Ticket::unpack: {
+      const std::uint64_t next = result.unpacked().next();
+      return result.has_unpacked() && (next == 0 || next > job.feed().next());
+    }
+    case Ticket::rank:
+      return result.has_ranking();
+    case Ticket::manifest:
+      return result.has_manifest();
+    case Ticket::explore:
+      return result.has_explored() && result.explored().reviews_size() >= reviews();
+    case Ticket::review:
+      return result.reviewed().reviews_size() > reviews();
+    default:
+      return result.has_report();
+  }
+}
+
+void take_result(Job& job, const Ticket& ticket, const pb::TaskResult& result) {
+  switch (ticket.kind()) {
+    case Ticket::extract:
+      return take_extraction(job, result.extraction());
+    case Ticket::unpack:
+      return take_members(*job.mutable_feed(), result.unpacked());
+    case Ticket::rank:
+      job.set_leads(result.ranking().leads_size());
+      return job.set_ranked(true);
+    case Ticket::report:
+      return job.set_reported(true);
+    case Ticket::manifest:
+      return take_manifest(job, result.manifest());
+    case Ticket::explore:
+      return take_explored(*job.mutable_inquiries(ticket.inquiry()), result.explored());
+    case Ticket::review:
+      return take_reviewed(*job.mutable_inquiries(ticket.inquiry()), result.reviewed(),
+                           job.model().max_revisions());
+    default:
+      return job.set_concluded(true);
+  }
+}
+
+void take_failure(Job& job, const Ticket& ticket, const pb::Failure& failure,
+                  std::uint32_t max_attempts) {
+  const std::string why =
+      failure.message().empty() ? "a worker returned the wrong kind of result" : failure.message();
+  const std::uint32_t failures = ticket.failures() + 1;
+  const bool is_inquiry = ticket.kind() == Ticket::explore || ticket.kind() == Ticket::review;
+  if (failure.cause() == pb::Failure::internal && failures < max_attempts) {
+    want(job, ticket.kind(), ticket.inquiry(), failures);
+  } else if (failure.cause() == pb::Failure::sample && is_inquiry) {
+    job.mutable_inquiries(ticket.inquiry())->set_next(Inquiry::dropped);
+  } else if (failure.cause() == pb::Failure::sample && ticket.kind() == Ticket::manifest) {
+    take_manifest(job, {});
+  } else {
+    stop(job, Job::failed, failures > 1 ? fmt::format("{} ({} attempts)", why, failures) : why);
+  }
+}
+
+void add_usage(pb::Usage& total, const pb::Usage& more) {
+  // The counts are the backend's word, and must not wrap the budget round.
+  const auto sum = [](std::uint64_t a, std::uint64_t b) {
+    return static_cast<std::uint32_t>(std::min<std::uint64_t>(a + b, UINT32_MAX));
+  };
+  total.set_model_calls(sum(total.model_calls(), more.model_calls()));
+  total.set_prompt_tokens(sum(total.prompt_tokens(), more.prompt_tokens()));
+  total.set_completion_tokens(sum(total.completion_tokens(), more.completion_tokens()));
+}
+
+}  // namespace
+
+std::string job_id(const std::string& sha256, const pb::ModelSettings& model) {
+  if (model.url().empty()) return sha256;
+  pb::ModelSettings profile = model;
+  profile.clear_key();
+  profile.clear_timeout_seconds();
+  return sha256 + "-" + tripod::sha256(as_bytes(profile.SerializeAsString())).substr(0, 16);
+}
+
+void open(Job& job, const pb::Versions& current, const pb::Stages& stored) {
+  const pb::Versions& old = job.versions();
+  const bool new_extractor = old.extractor() != current.extractor();
+  const bool new_ranking = new_extractor || old.rules() != current.rules();
+  const bool new_report = new_ranking || old.policy() != current.policy();
+  const bool new_inquiries = new_ranking || old.prompts() != current.prompts();
+  // A feed's members are seen again with it, so a feed that has ended is unpacked afresh.
+  if (new_extractor || job.state() != Job::running) job.clear_feed();
+  if (new_report) job.clear_reported();
+  if (new_inquiries) {
+    job.clear_manifest();
+    job.clear_inquiries();
+    job.clear_usage();
+  }
+  if (new_report || new_inquiries) {
+    job.clear_concluded();
+    job.clear_tickets();
+  }
+  *job.mutable_versions() = current;
+  if (job.tickets().empty() && !job.has_feed()) {
+    job.set_extracted(stored.extractor() == current.extractor());
+    job.set_ranked(job.extracted() && stored.rules() == current.rules());
+    job.set_leads(stored.leads());
+  }
+  job.set_state(Job::running);
+  job.clear_reason();
+  plan(job);
+}
+
+const Ticket* find_ticket(const Job& job, std::uint64_t serial) {
+  const auto found = std::ranges::find(job.tickets(), serial, &Ticket::serial);
+  return found == job.tickets().end() ? nullptr : &*found;
+}
+
+bool advance(Job& job, std::uint64_t serial, const pb::TaskResult& result,
+             std::uint32_t max_attempts) {
+  const auto found = std::ranges::find(job.tickets(), serial, &Ticket::serial);
+  if (found == job.tickets().end()) return false;
+  const Ticket ticket = *found;
+  job.mutable_tickets()->erase(found);
+  add_usage(*job.mutable_usage(), result.usage());
+  const bool answered = answers(job, ticket, result);
+  if (answered) {
+    take_result(job, ticket, result);
+  } else {
+    take_failure(job, ticket, result.failure(), max_attempts);
+  }
+  plan(job);
+  return answered;
+}
+
+void stop(Job& job, Job::State state, const std::string& reason) {
+  if (job.state() != Job::running) return;
+  job.set_state(state);
+  job.set_reason(reason);
+  job.clear_tickets();
+}
+
+}  // namespace tripod::jobs

@@ -1,0 +1,113 @@
+#include "jobs/tasks.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace tripod::jobs {
+namespace {
+
+using pb::Ticket;
+
+pb::Thread thread_of(const pb::Job& job, std::uint32_t index, const pb::Ranking& ranking) {
+  const pb::Inquiry& inquiry = job.inquiries(index);
+  if (inquiry.has_thread()) return inquiry.thread();
+  pb::Thread thread;
+  *thread.mutable_lead() = ranking.leads().at(job.manifest().lead_order(index));
+  return thread;
+}
+
+void fill_summary(const pb::Job& job, Ticket::Kind kind, Inputs inputs, pb::SummarizeTask& task) {
+  *task.mutable_bundle() = std::move(inputs.bundle);
+  *task.mutable_ranking() = std::move(inputs.ranking);
+  if (kind == Ticket::report) {
+    task.set_analysis(job.model().url().empty() ? pb::Report::rules_only : pb::Report::provisional);
+    return;
+  }
+  task.set_analysis(pb::Report::model_reviewed);
+  *task.mutable_manifest() = job.manifest();
+  *task.mutable_usage() = job.usage();
+  for (const pb::Inquiry& inquiry : job.inquiries()) {
+    if (inquiry.next() == pb::Inquiry::finished) *task.add_threads() = inquiry.thread();
+  }
+}
+
+std::string waits_on(const pb::Job& job) {
+  switch (job.tickets(0).kind()) {
+    case Ticket::extract:
+      return "the extractor";
+    case Ticket::unpack:
+      return fmt::format("the extractor, to unpack member {}", job.feed().members() + 1);
+    case Ticket::rank:
+      return "the rules";
+    case Ticket::report:
+      return "the summarizer";
+    case Ticket::manifest:
+      return "the model, to read the manifest";
+    case Ticket::conclude:
+      return "the model, for its verdict";
+    default:
+      return fmt::format("the model, which has read {} of at most {} leads",
+                         job.inquiries_size() - job.tickets_size(),
+                         std::min(job.leads(), job.model().max_leads()));
+  }
+}
+
+}  // namespace
+
+Needs needs(Ticket::Kind kind) {
+  const bool whole = kind == Ticket::report || kind == Ticket::manifest || kind == Ticket::conclude;
+  return {.bundle = whole || kind == Ticket::rank, .ranking = whole || kind == Ticket::explore};
+}
+
+bool asks_model(Ticket::Kind kind) { return kind >= Ticket::manifest; }
+
+pb::Task make_task(const pb::Job& job, const Ticket& ticket, Inputs inputs) {
+  pb::Task task;
+  task.set_sha256(job.sha256());
+  if (asks_model(ticket.kind())) *task.mutable_model() = job.model();
+  switch (ticket.kind()) {
+    case Ticket::extract:
+      task.mutable_extract()->set_path(inputs.sample_path);
+      break;
+    case Ticket::unpack:
+      task.mutable_unpack()->set_path(inputs.sample_path);
+      task.mutable_unpack()->set_start(job.feed().next());
+      break;
+    case Ticket::rank:
+      *task.mutable_rank()->mutable_bundle() = std::move(inputs.bundle);
+      break;
+    case Ticket::manifest:
+      *task.mutable_manifest()->mutable_bundle() = std::move(inputs.bundle);
+      *task.mutable_manifest()->mutable_leads() = std::move(*inputs.ranking.mutable_leads());
+      break;
+    case Ticket::explore:
+      *task.mutable_explore()->mutable_thread() = thread_of(job, ticket.inquiry(), inputs.ranking);
+      break;
+    case Ticket::review:
+      *task.mutable_review()->mutable_thread() = job.inquiries(ticket.inquiry()).thread();
+      break;
+    default:
+      fill_summary(job, ticket.kind(), std::move(inputs), *task.mutable_summarize());
+  }
+  return task;
+}
+
+pb::JobStatus status_of(const pb::Job& job) {
+  pb::JobStatus status;
+  status.set_id(job.id());
+  status.set_sha256(job.sha256());
+  const pb::Sighting& seen = job.sighting();
+  status.set_name(seen.feed().empty() ? seen.name() : seen.feed() + "!/" + seen.name());
+  status.set_state(job.state());
+  status.set_reason(job.tickets().empty() ? job.reason() : "waits on " + waits_on(job));
+  status.set_model_url(job.model().url());
+  if (job.reported()) {
+    status.set_revision(job.concluded() ? job.model_revision() : job.rules_revision());
+  }
+  status.set_feed(job.has_feed());
+  status.set_members(job.feed().members());
+  return status;
+}
+
+}  // namespace tripod::jobs

@@ -1,0 +1,93 @@
+#include "jobs/versions.h"
+
+#include <elf.h>
+#include <fcntl.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/buffer.h"
+#include "base/byte_reader.h"
+#include "base/file.h"
+#include "base/hash.h"
+
+namespace tripod::jobs {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The linker's hash of a program, or failing that the whole of it.
+Bytes build_id(Bytes program) {
+  ByteReader header(program, offsetof(Elf64_Ehdr, e_phoff));
+  const std::uint64_t table = header.u64();
+  header.seek(offsetof(Elf64_Ehdr, e_phnum));
+  ByteReader segments(program, table);
+  for (unsigned left = header.u16(); left > 0 && segments.ok(); --left) {
+    ByteReader segment(segments.take(sizeof(Elf64_Phdr)));
+    if (segment.u32() != PT_NOTE) continue;
+    segment.seek(offsetof(Elf64_Phdr, p_offset));
+    ByteReader content(program, segment.u64());
+    segment.seek(offsetof(Elf64_Phdr, p_filesz));
+    for (ByteReader notes(content.take(segment.u64())); notes.remaining() > 0;) {
+      const auto padded = [](std::uint64_t size) { return (size + 3) / 4 * 4; };
+      const std::uint64_t name_size = padded(notes.u32());
+      const std::uint64_t size = padded(notes.u32());
+      const std::uint32_t type = notes.u32();
+      const bool is_gnu = as_text(notes.take(name_size)).starts_with(ELF_NOTE_GNU);
+      const Bytes id = notes.take(size);
+      if (is_gnu && type == NT_GNU_BUILD_ID && !id.empty()) return id;
+    }
+  }
+  return program;
+}
+
+// A missing program is reported by the first job that needs it.
+std::string program_version(const fs::path& path) {
+  const Result<Buffer> program =
+      open_file(path, O_RDONLY).and_then([](UniqueFd file) { return Buffer::map(file.get()); });
+  return program ? sha256(build_id(program->bytes())) : "";
+}
+
+// The hash of each file, by its path within `root`.
+Result<std::map<fs::path, std::string>> hash_files(const fs::path& root) try {
+  std::map<fs::path, std::string> hashes;
+  if (root.empty()) return hashes;
+  fs::recursive_directory_iterator at(root, fs::directory_options::follow_directory_symlink);
+  for (const fs::directory_entry& entry : at) {
+    if (entry.path().filename().native().starts_with('.')) {
+      at.disable_recursion_pending();
+    } else if (entry.is_regular_file()) {
+      hashes[entry.path().lexically_relative(root)] =
+          sha256(as_bytes(TRIPOD_TRY(read_file(entry.path()))));
+    }
+  }
+  return hashes;
+} catch (const fs::filesystem_error& error) {
+  return fail("cannot read the overrides in {}: {}", root.native(), error.code().message());
+}
+
+}  // namespace
+
+Result<pb::Versions> stage_versions(const fs::path& programs, const fs::path& overrides) {
+  const auto files = TRIPOD_TRY(hash_files(overrides));
+  using Names = std::initializer_list<std::string_view>;
+  // Files are ruled out, not in, so that a new kind of override cannot leave a stale result.
+  const auto version = [&](Names workers, Names not_read) {
+    std::string parts;
+    for (const std::string_view worker : workers) parts += program_version(programs / worker);
+    for (const auto& [path, hash] : files) {
+      const bool is_read = std::ranges::count(not_read, path.begin()->native()) == 0;
+      if (is_read && path != "tripod.yaml") parts += path.native() + '\0' + hash;
+    }
+    return sha256(as_bytes(parts)).substr(0, 16);
+  };
+  pb::Versions versions;
+  versions.set_extractor(
+      version({kExtractor}, {"rules", "prompts", "policy.yaml", "techniques.yaml"}));
+  versions.set_rules(version({kRanker}, {"prompts", "policy.yaml"}));
+  versions.set_policy(version({kSummarizer}, {"rules", "prompts"}));
+  versions.set_prompts(version({kExplorer, kReviewer}, {"rules", "policy.yaml"}));
+  return versions;
+}
+
+}  // namespace tripod::jobs

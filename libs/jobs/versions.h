@@ -1,0 +1,23 @@
+// The version of each stage, known without starting its worker.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "base/result.h"
+#include "proto/report.pb.h"
+
+namespace tripod::jobs {
+
+inline constexpr std::string_view kExtractor = "tripod-extractor";
+inline constexpr std::string_view kRanker = "tripod-candidate-ranker";
+inline constexpr std::string_view kExplorer = "tripod-explorer-worker";
+inline constexpr std::string_view kReviewer = "tripod-reviewer-worker";
+inline constexpr std::string_view kSummarizer = "tripod-summarizer";
+
+// Each is a digest of the build ids of the stage's programs, which hold its built-in data too, and
+// of the files in `overrides` (if not empty) that it may read. `model` and `attack` are left unset.
+Result<pb::Versions> stage_versions(const std::filesystem::path& programs,
+                                    const std::filesystem::path& overrides);
+
+}  // namespace tripod::jobs

@@ -1,0 +1,22 @@
+// A sample's reports, by revision, and its sightings.
+#pragma once
+
+#include "store/tables.h"
+
+namespace tripod::store {
+
+// Adding the same sighting again changes nothing.
+void add_sighting(Batch& batch, const std::string& sha256, const pb::Sighting& sighting);
+
+// Stores `report`, which has its versions and time, and returns its revision. That is `replaces`
+// if the two say the same, and otherwise a new one. It becomes the sample's current report, unless
+// it has only the rules' opinion and a model has reviewed the results of the same rules.
+Result<std::uint32_t> add_report(Batch& batch, pb::Report report, std::uint32_t replaces,
+                                 const std::string& name);
+
+// With the sample's latest sightings, the oldest first. Revision 0 is the current report. One that
+// does not exist comes back empty.
+Result<pb::Report> read_report(const Store& store, const std::string& sha256,
+                               std::uint32_t revision);
+
+}  // namespace tripod::store

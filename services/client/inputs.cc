@@ -1,0 +1,62 @@
+#include "client/inputs.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+
+#include "store/samples.h"
+
+namespace tripod::client {
+namespace {
+
+namespace fs = std::filesystem;
+
+void walk(const fs::path& directory, const fs::path& data_dir, std::vector<Input>& inputs) {
+  std::error_code error;
+  std::vector<fs::directory_entry> entries;
+  for (fs::directory_iterator at(directory, error), end; !error && at != end; at.increment(error)) {
+    entries.push_back(*at);
+  }
+  if (error) inputs.push_back({.path = directory, .error = error.message()});
+  std::sort(entries.begin(), entries.end());
+  for (const fs::directory_entry& entry : entries) {
+    if (!entry.is_symlink(error) && entry.is_directory(error)) {
+      if (!fs::equivalent(entry, data_dir, error)) walk(entry, data_dir, inputs);
+    } else if (entry.is_regular_file(error) || error) {
+      inputs.push_back({.path = entry.path(), .named = false});
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Input> find_inputs(const std::vector<std::string>& paths, const fs::path& data_dir) {
+  std::vector<Input> inputs;
+  for (const std::string& path : paths) {
+    if (std::error_code unreadable; fs::is_directory(path, unreadable)) {
+      walk(path, data_dir, inputs);
+    } else {
+      inputs.push_back({.path = path});
+    }
+  }
+  return inputs;
+}
+
+Result<UniqueFd> open_input(const Input& input) {
+  if (!input.error.empty()) return fail("{}", input.error);
+  // Without O_NONBLOCK, a named pipe that has no writer would hang the command.
+  UniqueFd file(open(input.path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+  struct stat status{};
+  if (!file || fstat(file.get(), &status) != 0) {
+    return fail("{}", std::generic_category().message(errno));
+  }
+  if (!S_ISREG(status.st_mode) && !S_ISFIFO(status.st_mode)) {
+    return fail("not a file, a directory or a pipe");
+  }
+  fcntl(file.get(), F_SETFL, 0);
+  TRIPOD_TRY(store::check_sample_size(file.get()));
+  return file;
+}
+
+}  // namespace tripod::client

@@ -1,0 +1,54 @@
+// What the client prints, and the exit status that follows from it.
+#pragma once
+
+#include <string_view>
+
+#include "proto/control.pb.h"
+#include "render/terminal.h"
+
+namespace tripod::client {
+
+inline constexpr int kExitLabelReached = 1;
+inline constexpr int kExitError = 2;
+
+// Digits of a hash in a line of text.
+inline constexpr std::size_t kShortHash = 12;
+
+struct OutputOptions {
+  bool json = false;
+  bool verbose = false;
+  pb::Verdict::Label fail_on = pb::Verdict::no_label;
+};
+
+// Results go to stdout, and all else to stderr. Any text may be a sample's.
+class Output {
+ public:
+  explicit Output(const OutputOptions& options);
+
+  void report(const pb::Report& report);
+  // A line in text, but the whole report in JSON.
+  void brief(const pb::Report& report);
+  void listing(const pb::Listing& listing);
+  void receipt(const pb::Receipt& receipt);
+  void job(const pb::JobStatus& job);
+  void status(const pb::Status& status);
+
+  static void note(std::string_view text);
+  void error(std::string_view text);
+
+  // Whether results can no longer be written, so that there is no point in going on.
+  bool is_broken() const { return broken_; }
+  int exit_status() const { return exit_status_; }
+
+ private:
+  void print(std::string_view text);
+  void judge(const pb::Verdict& verdict);
+
+  OutputOptions options_;
+  render::Style style_;
+  bool printed_ = false;
+  bool broken_ = false;
+  int exit_status_ = 0;
+};
+
+}  // namespace tripod::client

@@ -1,0 +1,190 @@
+#include "client/scan.h"
+
+#include <map>
+
+#include "base/settings.h"
+#include "base/text.h"
+#include "client/inputs.h"
+#include "render/words.h"
+#include "store/samples.h"
+#include "store/timestamp.h"
+
+namespace tripod::client {
+namespace {
+
+struct Submitted {
+  std::string job;
+  std::string name;
+  bool named = false;  // Then it is an error for it not to be an app.
+};
+
+// The settings that shape a report, and yet belong to the daemon and not to the job.
+std::string daemon_side(const pb::Settings& settings) {
+  pb::Settings part;
+  part.set_overrides(settings.overrides());
+  *part.mutable_feeds() = settings.feeds();
+  *part.mutable_extractor() = settings.extractor();
+  return part.SerializeAsString();
+}
+
+class Scan {
+ public:
+  Scan(Session& session, const ScanRequest& request)
+      : session_(session), output_(session.output()), request_(request) {}
+
+  Result<> run() {
+    std::vector<Submitted> submitted;
+    const std::vector<Input> inputs = find_inputs(request_.paths, session_.settings().data_dir());
+    if (inputs.empty()) Output::note("there are no files to analyse");
+    for (const Input& input : inputs) TRIPOD_TRY(submit(input, submitted));
+    if (request_.then == ScanRequest::Then::kReturn) return {};
+    for (const Submitted& sample : submitted) TRIPOD_TRY(follow(sample));
+    if (submitted.size() > 1 || met_feed_ || skipped_ > 0) summarize();
+    return {};
+  }
+
+ private:
+  Result<> submit(const Input& input, std::vector<Submitted>& submitted) {
+    const auto give_up = [&](const Error& error) {
+      fail_sample(input.path, error.message);
+      return Result<>();
+    };
+    const Result<UniqueFd> file = open_input(input);
+    if (!file) return give_up(file.error());
+    const pb::Settings& settings = session_.settings();
+    const pb::Welcome& daemon = TRIPOD_TRY(session_.connection())->daemon();
+    if (!std::exchange(compared_settings_, true)) compare_settings(daemon);
+    const auto stored = store::add_sample(settings.data_dir(), file->get());
+    if (!stored) return give_up(stored.error());
+
+    pb::Request request;
+    pb::Submission& submission = *request.mutable_submit();
+    submission.set_sha256(stored->sha256);
+    submission.set_bulk(!request_.batch.empty());
+    submission.mutable_sighting()->set_time(store::timestamp());
+    submission.mutable_sighting()->set_name(to_utf8(input.path));
+    submission.mutable_sighting()->set_batch(to_utf8(request_.batch));
+    if (request_.rules_only || !settings.model().url().empty()) {
+      *submission.mutable_model() = settings.model();
+      submission.mutable_model()->clear_key();
+    }
+    pb::Receipt receipt;
+    *receipt.mutable_job() = TRIPOD_TRY(session_.call(request)).job();
+    receipt.mutable_sample()->set_sha256(stored->sha256);
+    receipt.mutable_sample()->set_size(stored->size);
+    if (request_.then == ScanRequest::Then::kReturn) output_.receipt(receipt);
+    submitted.push_back({receipt.job().id(), input.path, input.named});
+    return {};
+  }
+
+  void compare_settings(const pb::Welcome& daemon) const {
+    const std::string ours = daemon_side(session_.settings());
+    if (ours == daemon_side(daemon.settings())) return;
+    if (!daemon.automatic() && ours == daemon_side(default_settings())) return;
+    Output::note(fmt::format(
+        "the running tripodd, pid {}, has other settings for overrides, feeds or extractor, and "
+        "its own apply; stop it, or give another --data-dir",
+        daemon.pid()));
+  }
+
+  Result<pb::JobStatus> wait(const Submitted& sample) {
+    pb::Request request;
+    request.set_wait(sample.job);
+    std::string told;
+    const auto progress = [&](const pb::JobStatus& job) {
+      if (std::exchange(told, job.reason()) != job.reason()) Output::note(sample.name + " " + told);
+    };
+    return TRIPOD_TRY(TRIPOD_TRY(session_.connection())->call(request, progress)).job();
+  }
+
+  Result<> follow(const Submitted& sample) {
+    if (output_.is_broken()) return {};
+    const pb::JobStatus job = TRIPOD_TRY(wait(sample));
+    if (job.state() == pb::Job::skipped && !sample.named) {
+      ++skipped_;
+      return {};
+    }
+    const auto [first, is_new] = first_names_.emplace(sample.job, sample.name);
+    if (!is_new && (job.revision() != 0 || job.feed())) {
+      if (sample.named) Output::note(sample.name + " holds the same bytes as " + first->second);
+      ++repeated_;
+      return {};
+    }
+    if (job.revision() != 0) {
+      const pb::Report report = TRIPOD_TRY(session_.report(job.sha256(), job.revision()));
+      request_.then == ScanRequest::Then::kPrintLines ? output_.brief(report)
+                                                      : output_.report(report);
+      ++labels_[report.verdict().label()];
+    }
+    if (job.feed()) TRIPOD_TRY(follow_members(sample, job));
+    if (job.state() == pb::Job::done) return {};
+    if (job.revision() == 0) {
+      fail_sample(sample.name, job.reason());
+    } else {
+      output_.error(
+          fmt::format("{}: {}; its report is provisional, from the rules alone, and 'tripod retry "
+                      "{}' completes it",
+                      sample.name, job.reason(), job.sha256().substr(0, kShortHash)));
+    }
+    return {};
+  }
+
+  Result<> follow_members(const Submitted& feed, const pb::JobStatus& job) {
+    met_feed_ = true;
+    pb::Request request;
+    request.mutable_members()->set_job(job.id());
+    std::vector<pb::FeedMember> members;
+    TRIPOD_TRY(session_.pages(request, [&](const pb::Reply& page) {
+      members.insert(members.end(), page.members().begin(), page.members().end());
+      return true;
+    }));
+    members.resize(std::min<std::size_t>(members.size(), job.members()));
+    for (const pb::FeedMember& entry : members) {
+      const std::string name = feed.name + "!/" + entry.member().name();
+      if (entry.job().empty()) {
+        output_.error(name + ": " + entry.member().error());
+      } else {
+        TRIPOD_TRY(follow({entry.job(), name}));
+      }
+    }
+    return {};
+  }
+
+  void fail_sample(const std::string& name, const std::string& why) {
+    output_.error(name + ": " + why);
+    ++failed_;
+  }
+
+  void summarize() const {
+    std::vector<std::string> labels;
+    std::size_t analysed = 0;
+    for (const auto& [label, count] : labels_) {
+      labels.push_back(fmt::format("{} {}", count, pb::Verdict::Label_Name(label)));
+      analysed += count;
+    }
+    const auto part = [](std::size_t count, std::string_view what) {
+      return count == 0 ? "" : fmt::format("{} {}", count, what);
+    };
+    Output::note(render::join(
+        {fmt::format("{} analysed{}", analysed, render::around(" (", render::join(labels), ")")),
+         part(repeated_, "repeated"), part(skipped_, "skipped (not Android)"),
+         part(failed_, "failed")}));
+  }
+
+  Session& session_;
+  Output& output_;
+  const ScanRequest& request_;
+  bool compared_settings_ = false;
+  bool met_feed_ = false;
+  std::map<std::string, std::string> first_names_;  // By job.
+  std::map<pb::Verdict::Label, std::size_t, std::greater<>> labels_;
+  std::size_t repeated_ = 0;
+  std::size_t skipped_ = 0;
+  std::size_t failed_ = 0;
+};
+
+}  // namespace
+
+Result<> scan(Session& session, const ScanRequest& request) { return Scan(session, request).run(); }
+
+}  // namespace tripod::client

@@ -1,0 +1,24 @@
+// `tripod scan` and `tripod submit`.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "client/session.h"
+
+namespace tripod::client {
+
+struct ScanRequest {
+  enum class Then { kReturn, kPrintLines, kPrintReports };
+
+  std::vector<std::string> paths;
+  std::string batch;
+  bool rules_only = false;  // Even if the daemon has a model.
+  Then then = Then::kPrintReports;
+};
+
+// Submits everything, and then prints a result for each distinct sample in the order of the paths,
+// a feed's members in its place. A problem with one file goes to the Output; an Error ends the run.
+Result<> scan(Session& session, const ScanRequest& request);
+
+}  // namespace tripod::client

@@ -1,0 +1,50 @@
+#include "client/session.h"
+
+#include "store/directory.h"
+
+namespace tripod::client {
+
+Result<bus::Connection*> Session::connection() {
+  if (!connection_) {
+    TRIPOD_TRY(store::prepare_data_dir(settings_.data_dir()));
+    connection_ = TRIPOD_TRY(bus::Connection::open(settings_));
+  }
+  return connection_.get();
+}
+
+Result<pb::Reply> Session::call(const pb::Request& request) {
+  return TRIPOD_TRY(connection())->call(request);
+}
+
+Result<> Session::pages(pb::Request request, const std::function<bool(const pb::Reply&)>& take) {
+  while (true) {
+    const pb::Reply page = TRIPOD_TRY(call(request));
+    if (!take(page) || page.next().empty()) return {};
+    if (request.has_jobs()) request.mutable_jobs()->set_after(page.next());
+    if (request.has_members()) request.mutable_members()->set_after(page.next());
+    if (request.has_list()) request.set_list(page.next());
+  }
+}
+
+Result<std::vector<pb::JobStatus>> Session::jobs(const std::string& prefix, pb::Job::State state,
+                                                 std::size_t limit) {
+  pb::Request request;
+  request.mutable_jobs()->set_prefix(prefix);
+  request.mutable_jobs()->set_state(state);
+  std::vector<pb::JobStatus> found;
+  TRIPOD_TRY(pages(request, [&](const pb::Reply& page) {
+    found.insert(found.end(), page.jobs().begin(), page.jobs().end());
+    return found.size() < limit;
+  }));
+  found.resize(std::min(found.size(), limit));
+  return found;
+}
+
+Result<pb::Report> Session::report(const std::string& sha256, std::uint32_t revision) {
+  pb::Request request;
+  request.mutable_show()->set_sha256(sha256);
+  request.mutable_show()->set_revision(revision);
+  return std::move(*TRIPOD_TRY(call(request)).mutable_report());
+}
+
+}  // namespace tripod::client

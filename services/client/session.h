@@ -1,0 +1,43 @@
+// One command's conversation with tripodd.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "bus/connection.h"
+#include "client/output.h"
+
+namespace tripod::client {
+
+class Session {
+ public:
+  Session(pb::Settings settings, Output& output)
+      : settings_(std::move(settings)), output_(output) {}
+
+  const pb::Settings& settings() const { return settings_; }
+  Output& output() { return output_; }
+
+  // Connects on first use, so that a command that fails early starts no daemon.
+  Result<bus::Connection*> connection();
+
+  Result<pb::Reply> call(const pb::Request& request);
+
+  // Calls `take` with each page of a `jobs`, `members` or `list` request, until it returns false.
+  Result<> pages(pb::Request request, const std::function<bool(const pb::Reply&)>& take);
+
+  // Up to `limit` jobs, in the order of their hashes.
+  Result<std::vector<pb::JobStatus>> jobs(const std::string& prefix, pb::Job::State state,
+                                          std::size_t limit = SIZE_MAX);
+
+  // An empty report if there is none.
+  Result<pb::Report> report(const std::string& sha256, std::uint32_t revision);
+
+ private:
+  pb::Settings settings_;
+  Output& output_;
+  std::unique_ptr<bus::Connection> connection_;
+};
+
+}  // namespace tripod::client

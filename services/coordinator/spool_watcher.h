@@ -1,0 +1,34 @@
+// Runs the Spool on a thread of its own, so that the daemon's loop never copies or hashes.
+#pragma once
+
+#include <thread>
+
+#include "bus/mailbox.h"
+#include "coordinator/log.h"
+#include "coordinator/spool.h"
+
+namespace tripod::coordinator {
+
+class SpoolWatcher {
+ public:
+  // Creates the directory if it is missing.
+  static Result<std::unique_ptr<SpoolWatcher>> start(const pb::Settings& settings, const Log& log);
+  SpoolWatcher(const pb::Settings& settings, const Log& log);
+
+  bus::Mailbox<Arrival>& arrivals() { return arrivals_; }
+
+  // See Spool::release.
+  void release(Arrival arrival, std::string reason) {
+    releases_.post({std::move(arrival), std::move(reason)});
+  }
+
+ private:
+  void watch(const std::stop_token& stop);
+
+  Spool spool_;
+  bus::Mailbox<Arrival> arrivals_;
+  bus::Mailbox<std::pair<Arrival, std::string>> releases_;
+  std::jthread thread_;
+};
+
+}  // namespace tripod::coordinator
