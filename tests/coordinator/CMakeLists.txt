@@ -1,0 +1,1 @@
+tripod_test(coordinator SOURCES spool_test.cc LINKS coordinator_spool)

@@ -1,0 +1,144 @@
+#include "jobs/ledger.h"
+
+#include <gmock/gmock.h>
+
+#include <deque>
+
+#include "base/file.h"
+#include "jobs/versions.h"
+#include "store/reports.h"
+#include "support/message.h"
+
+namespace tripod::jobs {
+namespace {
+
+namespace fs = std::filesystem;
+using test::must;
+using test::parse;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+// Samples have names for hashes. Those in `feeds_` are archives, and all others apps.
+class LedgerTest : public testing::Test {
+ protected:
+  Ledger ledger() { return {store_, data_.path(), versions_}; }
+
+  void queue(const Changes& changes) {
+    for (const Change& change : changes) {
+      for (const auto& ticket : change.issued)
+        queue_.emplace_back(change.job.id(), ticket.serial());
+    }
+  }
+
+  void submit(const std::string& sample, const std::string& time) {
+    queue(must(ledger().submit(parse<pb::Submission>(
+        fmt::format("{{sha256: {0}, sighting: {{name: {0}, time: {1}}}}}", sample, time)))));
+  }
+
+  std::string work_on(const pb::Task& task) {
+    if (task.has_rank()) return "ranking: {}";
+    if (task.has_summarize()) return "report: {summary: " + summary_ + "}";
+    if (task.has_unpack()) return "unpacked: {members: " + feeds_.at(task.sha256()) + "}";
+    return feeds_.contains(task.sha256()) ? "extraction: {feed: true}" : "extraction: {bundle: {}}";
+  }
+
+  // The kinds of task that were done.
+  std::vector<std::string> work(std::size_t limit = 1000) {
+    std::vector<std::string> done;
+    for (; !queue_.empty() && done.size() < limit; queue_.pop_front()) {
+      const auto [id, serial] = queue_.front();
+      const std::optional<pb::Task> task = must(ledger().task(id, serial));
+      if (!task) continue;
+      const std::string result = work_on(*task);
+      done.push_back(result.substr(0, result.find(':')));
+      queue(must(ledger().complete(id, serial, parse<pb::TaskResult>(result), 1)));
+    }
+    return done;
+  }
+
+  pb::Report report(const std::string& sample) { return must(read_report(store_, sample, 0)); }
+  pb::Job job(const std::string& id) { return must(store_.get(store::kJobs, id)); }
+
+  test::TempDir data_;
+  store::Store store_ = must(store::Store::open(data_.path(), [](std::string_view) {}));
+  pb::Versions versions_ = parse<pb::Versions>("{extractor: e, rules: r, policy: p}");
+  std::deque<std::pair<std::string, std::uint64_t>> queue_;
+  std::map<std::string, std::string> feeds_;
+  std::string summary_ = "first";
+};
+
+TEST_F(LedgerTest, BytesSeenBeforeAddASightingAndRedoOnlyStaleStages) {
+  submit("app", "1");
+  submit("app", "1");
+  EXPECT_THAT(work(), ElementsAre("extraction", "ranking", "report"));
+  submit("app", "2");
+  EXPECT_THAT(work(), ElementsAre());
+  versions_.set_rules("new");
+  summary_ = "second";
+  submit("app", "3");
+  EXPECT_THAT(work(), ElementsAre("ranking", "report"));
+  EXPECT_EQ(report("app").sightings_size(), 3);
+  EXPECT_EQ(report("app").revision(), 2);
+  EXPECT_EQ(must(store_.get(store::kTotals, "")).ShortDebugString(), "done: 1");
+}
+
+TEST_F(LedgerTest, RecoveryResumesFromTheLastStep) {
+  submit("app", "1");
+  work(1);
+  queue_.clear();
+  queue(must(ledger().recover()));
+  EXPECT_THAT(work(), ElementsAre("ranking", "report"));
+  EXPECT_TRUE(must(ledger().recover()).empty());
+}
+
+TEST_F(LedgerTest, ACancelledJobDoesNothingUntilItIsRetried) {
+  submit("app", "1");
+  work(1);
+  must(ledger().cancel("app"));
+  EXPECT_THAT(work(), ElementsAre());
+  queue(must(ledger().retry("app")));
+  EXPECT_THAT(work(), ElementsAre("ranking", "report"));
+  EXPECT_TRUE(must(ledger().retry("absent")).empty());
+}
+
+TEST_F(LedgerTest, EachMemberOfAFeedIsASightingEvenIfFeedsHoldEachOther) {
+  feeds_["f1"] = "[{name: x, sha256: app}, {name: y, sha256: f2}, {name: me, sha256: f1}]";
+  feeds_["f2"] = "[{name: z, sha256: app}, {name: back, sha256: f1}]";
+  submit("f1", "1");
+  EXPECT_EQ(work().size(), 7);
+  std::vector<std::string> places;
+  const pb::Report seen = report("app");
+  for (const auto& sighting : seen.sightings())
+    places.push_back(sighting.feed() + " " + sighting.name());
+  EXPECT_THAT(places, testing::UnorderedElementsAre("f1 x", "f1!/y z"));
+  submit("f1", "2");
+  work();
+  EXPECT_EQ(report("app").sightings_size(), 4);
+}
+
+TEST_F(LedgerTest, FeedsNestFourDeep) {
+  for (int i = 1; i <= 5; ++i) {
+    feeds_[fmt::format("f{}", i)] = fmt::format("[{{sha256: f{}}}, {{sha256: app{}}}]", i + 1, i);
+  }
+  submit("f1", "1");
+  work();
+  EXPECT_EQ(job("app4").state(), pb::Job::done);
+  EXPECT_THAT(job("f5").reason(), HasSubstr("nested more than 4 deep"));
+}
+
+TEST(StageVersions, FollowTheProgramsAndTheOverridesThatTheyRead) {
+  const test::TempDir programs;
+  const test::TempDir overrides;
+  const auto now = [&] { return must(stage_versions(programs.path(), overrides.path())); };
+  const pb::Versions before = now();
+  fs::create_directory(overrides.path() / "rules");
+  must(write_file(overrides.path() / "rules/mine.yaml", "id: mine"));
+  fs::create_symlink("/proc/self/exe", programs.path() / kReviewer);
+  EXPECT_EQ(now().extractor(), before.extractor());
+  EXPECT_EQ(now().policy(), before.policy());
+  EXPECT_NE(now().rules(), before.rules());
+  EXPECT_NE(now().prompts(), before.prompts());
+}
+
+}  // namespace
+}  // namespace tripod::jobs

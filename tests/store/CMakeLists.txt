@@ -1,0 +1,1 @@
+tripod_test(store SOURCES store_test.cc USES store)
