@@ -20,7 +20,8 @@ if(TRIPOD_SANITIZE OR TRIPOD_FUZZ)
   add_link_options(-fsanitize=address,undefined)
 endif()
 if(TRIPOD_FUZZ)
-  add_compile_options(-O1 -fsanitize=fuzzer-no-link)
+  # Clang warns of what libstdc++ 12 itself uses in stable_sort.
+  add_compile_options(-O1 -fsanitize=fuzzer-no-link -Wno-deprecated-declarations)
 endif()
 
 find_program(CCACHE ccache)

@@ -18,8 +18,8 @@ constexpr std::uint32_t kNoEntry = 0xffffffff;
 constexpr std::size_t kPackageNameSize = 256;
 constexpr std::uint32_t kMaxEntriesOfType = 0x10000;
 constexpr std::size_t kMaxPackages = 256;
-// Apps in every language have some 200. Each one slows every look-up that fails.
-constexpr std::size_t kMaxConfigurations = 1024;
+// The framework's own table has over a thousand. Each one slows every look-up that fails.
+constexpr std::size_t kMaxConfigurations = 4096;
 
 ConfigRank rank_of(Bytes config) {
   constexpr std::size_t kLanguage = 8;

@@ -15,9 +15,9 @@ bool contradicts(std::string_view raw, const Value& typed) {
   raw = raw.substr(0, kComparedBytes);
   if (typed.type == Value::kBoolean) return raw == (typed.data != 0 ? "false" : "true");
   if (typed.is_reference()) return !raw.empty() && raw.find('@') == std::string_view::npos;
-  // The source text keeps its escapes.
+  // The source text may keep escapes, quotes and spaces that compiling removed.
   return typed.type == Value::kString && raw != typed.text.substr(0, kComparedBytes) &&
-         raw.find('\\') == std::string_view::npos;
+         raw.find_first_of("\\\"' \t\n") == std::string_view::npos;
 }
 
 }  // namespace

@@ -11,6 +11,8 @@ using archive::ReadPath;
 constexpr std::uint64_t kMaxXmlBytes = std::uint64_t{32} << 20;
 constexpr std::uint64_t kMaxTableBytes = std::uint64_t{256} << 20;
 constexpr std::size_t kChunkSizeOffset = 4;
+// Parsing Protobuf unpacks a file again, into messages several times its size.
+constexpr std::uint64_t kProtobufGrowth = 8;
 
 }  // namespace
 
@@ -81,6 +83,8 @@ std::unique_ptr<ResourceTable> Module::table(Notes& notes) const {
 Result<Buffer> Module::read_resource(const Entry& entry, std::uint64_t limit, Notes& notes) const {
   Result<> allowed = fail("it is larger than the limit of {} MiB", limit >> 20);
   if (archive::plausible_size(entry) <= limit) allowed = zip_->reserve(entry);
+  if (allowed && in_bundle())
+    allowed = zip_->budget()->spend(kProtobufGrowth * archive::plausible_size(entry));
   if (allowed) return zip_->read(entry, ReadPath::kAsset, notes);
   if (!in_bundle()) {
     if (auto start = read_unpadded(*zip_, entry, kChunkSizeOffset, kMaxXmlBytes, notes))

@@ -12,6 +12,8 @@ using archive::OutputBudget;
 using archive::Zip;
 
 constexpr std::size_t kMaxBundleModules = 1000;
+// A few overlapping members of a feed cost only themselves.
+constexpr std::ptrdiff_t kMaxDamagedMembers = 8;
 
 class BareDex final : public Package {
  public:
@@ -133,7 +135,7 @@ std::optional<Contents> find_app(const std::shared_ptr<Zip>& zip, Notes& notes) 
 Opened describe_archive(const Zip& zip) {
   const auto has = [&](std::string_view name) { return zip.find(name) != nullptr; };
   const auto any = [&](auto test) { return std::ranges::any_of(zip.entries(), test); };
-  if (any([](const Entry& entry) { return entry.overlaps; })) {
+  if (std::ranges::count(zip.entries(), true, &Entry::overlaps) > kMaxDamagedMembers) {
     return broken("a ZIP archive whose entries overlap, as in a decompression bomb");
   }
   if (any([](const Entry& entry) { return entry.marked_encrypted(); })) return IsFeed{};

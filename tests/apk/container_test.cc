@@ -219,6 +219,13 @@ TEST(Container, C5_ABundlesModulesAreMergedAndFailAlone) {
   EXPECT_THAT(oddities(*open_app(bundle.bytes())), ElementsAre("gap broken-manifest!"));
 }
 
+TEST(Container, C5_ParsingProtobufSpendsTheBudget) {
+  const auto package =
+      open_app(ZipFile{{Member::padded("base/manifest/AndroidManifest.xml", "", 30)}}.bytes());
+  EXPECT_THAT(oddities(*package), ElementsAre("gap broken-manifest!"));
+  EXPECT_THAT(package->notes().gaps().at(0).reason(), HasSubstr("more than its limit"));
+}
+
 TEST(Container, C6_ReallyEncryptedEntriesMakeAFeed) {
   const TempDir dir;
   ZipFile app = ZipFile::parse(clean_app());

@@ -248,8 +248,13 @@ TEST_F(Zip, ACountPastTheLimitIsRefused) {
 }
 
 TEST_F(Zip, AFeedOfOverlappingEntriesIsRefused) {
-  ZipFile feed{{{"a", "first"}, {"b", "second"}}};
-  feed["a"].in_both_headers([](ZipHeader& h) { h.compressed_size += 20; });
+  ZipFile feed;
+  for (int i = 0; i < 10; ++i) {
+    EXPECT_TRUE(i == 0 || std::holds_alternative<apk::IsFeed>(open_bytes(feed.bytes())));
+    feed.put(std::to_string(i), "text").in_both_headers([](ZipHeader& h) {
+      h.compressed_size += 20;
+    });
+  }
   EXPECT_THAT(open_foreign(feed.bytes()).description, HasSubstr("overlap"));
 }
 
