@@ -5,6 +5,7 @@
 #include <yaml-cpp/yaml.h>
 
 #include <charconv>
+#include <ranges>
 #include <set>
 
 #include "base/file.h"
@@ -117,6 +118,49 @@ class TreeReader {
   int values_ = 0;
 };
 
+// YAML ends a line at a lone carriage return too, but yaml-cpp would let a comment run on.
+std::string with_line_feeds(std::string_view text) {
+  std::string lines(text);
+  for (std::size_t at = lines.find('\r'); at != std::string::npos; at = lines.find('\r', at + 1)) {
+    // UTF-16 and UTF-32 have zeros between the two halves of CR LF.
+    const std::size_t next = lines.find_first_not_of('\0', at + 1);
+    if (next == std::string::npos || lines[next] != '\n') lines[at] = '\n';
+  }
+  return lines;
+}
+
+// What editors and web pages slip into a file, and a parser's error does not name.
+std::string likely_cause(std::string_view text) {
+  int number = 0;
+  for (const auto part : std::views::split(text, '\n')) {
+    const std::string_view line(part.begin(), part.end());
+    const std::size_t indent = line.find_first_not_of(" \t\r");
+    ++number;
+    if (indent == std::string_view::npos || line[indent] == '#') continue;
+    const char* cause = nullptr;
+    if (line.starts_with("```")) cause = "is a Markdown fence; remove it";
+    if (line.find('\t') < indent) cause = "is indented with a tab; use spaces";
+    if (line.find("\u00a0") != std::string_view::npos) cause = "has a no-break space; retype it";
+    if (cause != nullptr) return fmt::format(" (line {} {})", number, cause);
+  }
+  return "";
+}
+
+Result<> read_document(const std::string& text, std::string_view name, Message& message) {
+  try {
+    std::vector<YAML::Node> documents = YAML::LoadAll(text);
+    std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
+    if (documents.size() > 1) {
+      return fail("{}:{}: a second document starts here; remove the '---' above it", name,
+                  documents[1].Mark().line + 1);
+    }
+    if (documents.empty()) return {};
+    return TreeReader(name).read_message(documents[0], message, 0);
+  } catch (const YAML::Exception& error) {
+    return fail("{}:{}: not valid YAML: {}", name, error.mark.line + 1, printable(error.msg));
+  }
+}
+
 }  // namespace
 
 Result<> set_field(Message& message, const FieldDescriptor& field, const std::string& text) {
@@ -153,18 +197,10 @@ Result<> set_field(Message& message, const FieldDescriptor& field, const std::st
 }
 
 Result<> read_yaml(std::string_view text, std::string_view name, Message& message) {
-  try {
-    std::vector<YAML::Node> documents = YAML::LoadAll(std::string(text));
-    std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
-    if (documents.size() > 1) {
-      return fail("{}:{}: a second document starts here; remove the '---' above it", name,
-                  documents[1].Mark().line + 1);
-    }
-    if (documents.empty()) return {};
-    return TreeReader(name).read_message(documents[0], message, 0);
-  } catch (const YAML::Exception& error) {
-    return fail("{}:{}: not valid YAML: {}", name, error.mark.line + 1, printable(error.msg));
-  }
+  const std::string lines = with_line_feeds(text);
+  Result<> read = read_document(lines, name, message);
+  if (!read) read.error().message += likely_cause(lines);
+  return read;
 }
 
 Result<> read_yaml_file(const std::filesystem::path& path, Message& message) {

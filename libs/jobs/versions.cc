@@ -82,8 +82,8 @@ Result<pb::Versions> stage_versions(const fs::path& programs, const fs::path& ov
     return sha256(as_bytes(parts)).substr(0, 16);
   };
   pb::Versions versions;
-  versions.set_extractor(
-      version({kExtractor}, {"rules", "prompts", "policy.yaml", "techniques.yaml"}));
+  versions.set_extractor(version({kExtractor, "tripod-extractor-child", "tripod-extractor-feed"},
+                                 {"rules", "prompts", "policy.yaml", "techniques.yaml"}));
   versions.set_rules(version({kRanker}, {"prompts", "policy.yaml"}));
   versions.set_policy(version({kSummarizer}, {"rules", "prompts"}));
   versions.set_prompts(version({kExplorer, kReviewer}, {"rules", "policy.yaml"}));

@@ -36,12 +36,24 @@ Result<> check(const rocksdb::Status& status, std::string_view verb) {
   return fail("cannot {} the store: {}", verb, status.ToString());
 }
 
+// Each opening starts a write-ahead log, and RocksDB never deletes one that stayed empty until
+// something is written again.
+void remove_empty_logs(const std::filesystem::path& directory) {
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(directory, ignored)) {
+    if (entry.path().extension() == ".log" && entry.file_size(ignored) == 0) {
+      std::filesystem::remove(entry.path(), ignored);
+    }
+  }
+}
+
 }  // namespace
 
 Result<Store> Store::open(const std::filesystem::path& data_dir,
                           std::function<void(std::string_view)> warn) {
   TRIPOD_TRY(prepare_data_dir(data_dir));
   TRIPOD_TRY(make_directories(data_dir / "store"));
+  remove_empty_logs(data_dir / "store");
   rocksdb::Options options;
   options.create_if_missing = true;
   options.info_log = std::make_shared<WarningLog>(std::move(warn));
@@ -49,6 +61,8 @@ Result<Store> Store::open(const std::filesystem::path& data_dir,
   options.write_buffer_size = 16 << 20;
   options.max_open_files = 256;
   // Most daemons live for one command, so nothing is started or set aside for a long life.
+  // Each leaves a tiny table, and this style merges those without rewriting the large ones.
+  options.compaction_style = rocksdb::kCompactionStyleUniversal;
   options.max_file_opening_threads = 1;
   options.stats_dump_period_sec = 0;
   options.stats_persist_period_sec = 0;

@@ -46,7 +46,7 @@ enum class Sync {
 
 class Store {
  public:
-  // `warn` gets RocksDB's warnings, on any thread.
+  // The caller must hold the daemon's lock. `warn` gets RocksDB's warnings, on any thread.
   static Result<Store> open(const std::filesystem::path& data_dir,
                             std::function<void(std::string_view)> warn);
   Store(Store&&) noexcept;

@@ -83,9 +83,10 @@ class CommandLine {
           ->type_name(type)
           ->group("Shared options");
     };
-    add("--format", format_, "", "How results are printed")->check(CLI::IsMember({"text", "json"}));
-    add("--fail-on", fail_on_, "", "Exit with 1 if a verdict is this or worse")
-        ->check(CLI::IsMember({"benign", "unknown", "suspicious", "malicious"}));
+    add("--format", format_, "FORMAT", "text, or json: one object a line")
+        ->check(CLI::IsMember({"text", "json"}).description(""));
+    add("--fail-on", fail_on_, "LABEL", "Exit with 1 at or above unknown, suspicious or malicious")
+        ->check(CLI::IsMember({"benign", "unknown", "suspicious", "malicious"}).description(""));
     add("--data-dir", flags_.data_dir, "DIR", "Where samples and reports are kept");
     add("--config", flags_.config, "FILE", "A YAML file of settings");
     add("--model-url", flags_.model_url, "URL", "A backend, ending in /v1; '' for rules only");

@@ -9,6 +9,7 @@ namespace tripod {
 namespace {
 
 using testing::ElementsAre;
+using testing::HasSubstr;
 using testing::StartsWith;
 
 std::string problem_with(std::string_view text) {
@@ -36,6 +37,13 @@ TEST(Yaml, AMistakeIsNamedWithItsLine) {
             "app.yaml:2: min_sdk: expected a whole number, not negative, found '-1'");
   EXPECT_THAT(problem_with("label: a\n---\npackage: b\n"), StartsWith("app.yaml:3: a second"));
   EXPECT_THAT(problem_with("label: [a\n"), StartsWith("app.yaml:2: not valid YAML"));
+}
+
+TEST(Yaml, WhatEditorsSlipInIsReadOrNamed) {
+  EXPECT_THAT(problem_with("# old Mac\rlabel: a\r\nlable: b\r"), StartsWith("app.yaml:3: unknown"));
+  EXPECT_THAT(problem_with("label: a\n\tpackage: b\n"), HasSubstr("line 2 is indented with a tab"));
+  EXPECT_THAT(problem_with("label:\u00a0a\n"), HasSubstr("line 1 has a no-break space"));
+  EXPECT_THAT(problem_with("```yaml\nlabel: a\n```\n"), HasSubstr("line 1 is a Markdown fence"));
 }
 
 }  // namespace
