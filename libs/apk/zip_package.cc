@@ -68,6 +68,7 @@ class ZipPackage final : public Package {
     std::vector<NamedBytes> code;
     std::uint64_t total = 0;
     std::vector<Chain> chains;
+    chains.reserve(contents_.modules.size());
     // Every limit is checked before anything large is inflated.
     for (const Module& module : contents_.modules) {
       chains.push_back(TRIPOD_TRY(reserve_chain(module, total)));
