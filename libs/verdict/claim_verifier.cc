@@ -119,6 +119,7 @@ class CitationChecker {
     const pb::CodeLine* elsewhere = nullptr;
     for (const pb::MethodCode& method : answer.methods()) {
       for (const pb::CodeLine& line : method.lines()) {
+        if (line.structural()) continue;
         const bool here = holds(line, cited.offset());
         const bool quoted = says(line, cited.code());
         if (here && quoted) return grade(method.method(), line);
