@@ -14,7 +14,7 @@ using dex::Op;
 
 // How many wrappers may stand between a call and the decoding.
 constexpr int kMaxRounds = 6;
-constexpr std::size_t kTrackedRegisters = 32;
+constexpr std::size_t kTrackedRegisters = 64;
 
 // Where a register's value comes from, on one path to an instruction. What is opaque on any path
 // cannot be constant, so a glance need follow only one, and assumes the best where it has none.
@@ -75,7 +75,9 @@ class Finder {
   bool may_return_text(MethodId method) const {
     const TypeId type = program_.return_type(program_.method(method).proto);
     const std::string_view name = library_.simple_name(type);
-    return name.starts_with("String") || name == "CharSequence" || name == "Object" ||
+    // Generic interfaces return Object, and some have thousands of callers.
+    if (name == "Object") return (program_.definition(method)->access & dex::kStatic) != 0;
+    return name.starts_with("String") || name == "CharSequence" ||
            program_.descriptor(type) == "[Ljava/lang/String;";
   }
 
@@ -126,7 +128,9 @@ class Finder {
     given = std::max(given, Source::kConstant);
     if (is_library && library_.find(callee) == nullptr) given = Source::kOpaque;
     // One of the app's decoders may make no use of its receiver.
-    if (has_receiver && (is_library || !is_decoder)) {
+    const bool spares_receiver =
+        is_decoder && !is_library && (instruction.argument_count > 1 || chosen_[callee.value]);
+    if (has_receiver && !spares_receiver) {
       const std::uint32_t receiver = instruction.argument(0);
       if (library_.simple_name(owner).starts_with("StringBu") || members_.is_constructor(callee)) {
         sources.raise(receiver, given);
@@ -166,6 +170,7 @@ class Finder {
       sources.set(code.registers - i, Source::kParameter);
     }
     std::map<std::uint32_t, Sources> at_targets;
+    Sources at_switch;
     Source result = Source::kOpaque;
     for (std::uint32_t at = 0; at < code.units() && best != Source::kConstant;) {
       const Result<Instruction> decoded = dex::decode(code.instructions, at);
@@ -182,12 +187,14 @@ class Finder {
         result = call(instruction, body->dex->methods[instruction.index], sources, best);
       } else if (op == Op::kGoto || op == Op::kIf || op == Op::kIfZero) {
         if (instruction.target >= at) at_targets.try_emplace(instruction.target, sources);
+      } else if (op == Op::kSwitch) {
+        at_switch = sources;
       } else {
         result = op == Op::kFilledNewArray ? Source::kConstant : Source::kOpaque;
       }
       if (instruction.continues()) continue;
       const auto known = at_targets.find(at);
-      sources = known != at_targets.end() ? known->second : Sources();
+      sources = known != at_targets.end() ? known->second : at_switch;
     }
     return best;
   }
