@@ -1,6 +1,7 @@
 tripod_library(flow
   SOURCES
-    decoded_strings.cc
+    calls.cc constants.cc decoded_strings.cc dispatch.cc flows.cc intents.cc memory.cc modelled.cc
+    models.cc origins.cc propagation.cc reflection.cc sources.cc
     interpreter/arithmetic.cc interpreter/array_models.cc interpreter/builder_models.cc
     interpreter/call.cc interpreter/candidates.cc interpreter/ciphers.cc interpreter/codecs.cc
     interpreter/constancy.cc interpreter/crypto_models.cc interpreter/fields.cc interpreter/heap.cc
@@ -8,3 +9,5 @@ tripod_library(flow
     interpreter/number_models.cc interpreter/runtime_models.cc interpreter/string_models.cc
     interpreter/survey.cc
   USES program)
+file(GLOB models CONFIGURE_DEPENDS ${CMAKE_SOURCE_DIR}/configs/android/flows/*.yaml)
+tripod_embed_yaml(tripod_flow flow_models PROTO flow_models.proto MESSAGE FlowModels FILES ${models})

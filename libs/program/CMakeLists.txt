@@ -1,3 +1,8 @@
 tripod_library(program
-  SOURCES control_flow.cc linker.cc program.cc values.cc
+  SOURCES api_index.cc call_graph.cc control_flow.cc entry_points.cc hierarchy.cc linker.cc
+          ownership.cc platform.cc program.cc routes.cc values.cc
   USES dex)
+set(android ${CMAKE_SOURCE_DIR}/configs/android)
+tripod_embed(tripod_program platform_hierarchy ${android}/hierarchy.tsv)
+tripod_embed_yaml(tripod_program framework
+  PROTO framework.proto MESSAGE Framework FILES ${android}/framework.yaml)

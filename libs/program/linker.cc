@@ -178,13 +178,13 @@ void Linker::define_classes(LinkedDex& dex) {
 
 void Linker::index_sites() {
   std::uint32_t keys = 0;
-  const auto place = [&](Table table, std::uint32_t count) {
+  const std::array tables = {std::pair(Table::kMethod, program_.method_count()),
+                             std::pair(Table::kField, program_.field_count()),
+                             std::pair(Table::kType, program_.type_count()),
+                             std::pair(Table::kString, program_.string_count())};
+  for (const auto& [table, count] : tables) {
     program_.first_keys_[static_cast<std::size_t>(table)] = std::exchange(keys, keys + count);
-  };
-  place(Table::kMethod, program_.method_count());
-  place(Table::kField, program_.field_count());
-  place(Table::kType, program_.type_count());
-  place(Table::kString, program_.string_count());
+  }
   program_.first_keys_[static_cast<std::size_t>(Table::kCallSite)] =
       program_.first_key(Table::kMethod);
   program_.sites_ = Lists<Site>(keys, [&](auto add) {
@@ -199,6 +199,11 @@ void Linker::index_sites() {
       }
     }
   });
+  for (const auto& [table, count] : tables) {
+    const std::uint32_t first = program_.first_key(table);
+    program_.site_counts_[static_cast<std::size_t>(table)] =
+        program_.sites_.total(first, first + count);
+  }
 }
 
 StringId Linker::intern_string(std::string_view text) {

@@ -29,8 +29,11 @@ class Lists {
     return std::span(items_).subspan(ends_[key], ends_[key + 1] - ends_[key]);
   }
 
-  // Over all keys.
   std::size_t total() const { return items_.size(); }
+  // How many items the keys from `first` up to `end` have.
+  std::uint32_t total(std::uint32_t first, std::uint32_t end) const {
+    return ends_[end] - ends_[first];
+  }
 
  private:
   std::vector<std::uint32_t> ends_;

@@ -54,6 +54,16 @@ std::optional<dex::EncodedValue> Program::initial_value(FieldId id) const {
   return values[place];
 }
 
+std::vector<std::pair<MethodId, TypeId>> Program::annotations(const Class& owner) const {
+  const LinkedDex& dex = *owner.dex;
+  std::vector<std::pair<MethodId, TypeId>> found;
+  for (const auto [method, type] : dex::method_annotations(
+           dex.file, dex.file.class_def(owner.def_index), owner.methods.size())) {
+    found.emplace_back(dex.methods[method], dex.types[type]);
+  }
+  return found;
+}
+
 StringId Program::find_string(std::string_view text) const {
   return {string_table_.find(IdTable::hash(text),
                              [&](std::uint32_t id) { return strings_[id] == text; })};
@@ -98,6 +108,13 @@ std::string Program::proto_name(ProtoId id) const {
     if (name.size() < 4 * kMaxNameBytes) name += type_name(parameter);
   }
   return name + ")" + type_name(return_type(id));
+}
+
+std::string java_name(std::string_view descriptor) {
+  const bool is_class = descriptor.starts_with('L') && descriptor.ends_with(';');
+  std::string name(is_class ? descriptor.substr(1, descriptor.size() - 2) : descriptor);
+  std::ranges::replace(name, '/', '.');
+  return name;
 }
 
 }  // namespace tripod::program

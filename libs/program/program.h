@@ -119,6 +119,9 @@ class Program {
   // that class's DEX file.
   std::optional<dex::EncodedValue> initial_value(FieldId id) const;
 
+  // The annotations on a class's methods, by their types.
+  std::vector<std::pair<MethodId, TypeId>> annotations(const Class& owner) const;
+
   // These give none for what no DEX file mentions.
   StringId find_string(std::string_view text) const;
   TypeId find_type(std::string_view descriptor) const;
@@ -138,6 +141,11 @@ class Program {
   }
   std::span<const Site> sites(TypeId id) const {
     return sites_[first_key(dex::Table::kType) + id.value];
+  }
+
+  // How many instructions name something in one table.
+  std::uint32_t site_count(dex::Table table) const {
+    return site_counts_[static_cast<std::size_t>(table)];
   }
 
   // Valid UTF-8 of bounded length: Lpkg/Class;  Lpkg/Class;->name:I  Lpkg/Class;->name(I)V
@@ -182,7 +190,11 @@ class Program {
   std::vector<const dex::DefinedMethod*> definitions_;
   std::vector<std::pair<MethodId, std::string>> problems_;  // Sorted.
   std::array<std::uint32_t, 8> first_keys_ = {};            // Where each table starts in sites_.
+  std::array<std::uint32_t, 8> site_counts_ = {};
   Lists<Site> sites_;
 };
+
+// pkg.Class for Lpkg/Class;
+std::string java_name(std::string_view descriptor);
 
 }  // namespace tripod::program

@@ -1,0 +1,19 @@
+# Which flows are worth reporting. Sources and sinks are capabilities of the catalogue.
+interests:
+  - leak: true
+    from: [sms.read, contacts.read, calllog.read, calendar.read, location.read, device.id, accounts.read,
+           clipboard.read, accessibility.read, notification.read, apps.list, audio.record, camera.capture,
+           screen.capture, password.field, nfc.read]
+    to: [network.send, sms.send, log.write, file.write, ipc.send, socket.local, command.exec]
+
+  - from: [network.receive, sms.read]
+    to: [command.exec, code.load, package.install, accessibility.act, admin.password, sms.send, phone.call]
+    selects: [command.exec, code.load, package.install, accessibility.act, admin.lock, admin.wipe,
+              admin.password, sms.send, phone.call, audio.record, camera.capture, screen.capture,
+              sms.read, contacts.read, calllog.read]
+
+# A field of a class that the platform calls back is one cell for all its instances, since the
+# callback may see any of them. These types are overridden to hold data, not to be called back.
+containers: [Ljava/lang/Iterable;, Ljava/util/Map;, Ljava/util/Map$Entry;, Ljava/util/Iterator;,
+             Ljava/lang/Throwable;, Ljava/lang/CharSequence;, Ljava/lang/Comparable;, Ljava/io/Closeable;,
+             Landroid/os/Parcelable;]

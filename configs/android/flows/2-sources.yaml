@@ -1,0 +1,140 @@
+parameter_sources:
+  - source: location.read
+    methods: [Landroid/location/LocationListener;->onLocationChanged]
+  - source: camera.capture
+    methods: [Landroid/hardware/Camera$PictureCallback;->onPictureTaken, Landroid/hardware/Camera$PreviewCallback;->onPreviewFrame]
+  - source: screen.capture
+    methods: [Landroid/accessibilityservice/AccessibilityService$TakeScreenshotCallback;->onSuccess]
+  - source: nfc.read
+    methods: [Landroid/nfc/cardemulation/HostApduService;->processCommandApdu]
+  - source: network.receive
+    methods: [Lcom/android/volley/Response$Listener;->onResponse]
+  - source: network.receive
+    methods: [Lokhttp3/WebSocketListener;->onMessage]
+    parameter: 1
+
+field_sources:
+  - source: device.id
+    fields: [Landroid/os/Build;->SERIAL]
+  - source: notification.read
+    fields: [Landroid/app/Notification;->tickerText]
+
+models:
+  - source: device.id
+    methods:
+      - Landroid/telephony/TelephonyManager;->getDeviceId
+      - Landroid/telephony/TelephonyManager;->getImei
+      - Landroid/telephony/TelephonyManager;->getMeid
+      - Landroid/telephony/TelephonyManager;->getSubscriberId
+      - Landroid/telephony/TelephonyManager;->getSimSerialNumber
+      - Landroid/telephony/TelephonyManager;->getLine1Number
+      - Landroid/telephony/TelephonyManager;->getVoiceMailNumber
+      - Landroid/telephony/SubscriptionInfo;->getIccId
+      - Landroid/telephony/SubscriptionInfo;->getNumber
+      - Landroid/telephony/SubscriptionManager;->getPhoneNumber
+      - Landroid/os/Build;->getSerial
+      - Landroid/net/wifi/WifiInfo;->getMacAddress
+      - Landroid/bluetooth/BluetoothAdapter;->getAddress
+      - Ljava/net/NetworkInterface;->getHardwareAddress
+      - Lcom/google/android/gms/ads/identifier/AdvertisingIdClient$Info;->getId
+  - source: location.read
+    methods:
+      - Landroid/location/LocationManager;->getLastKnownLocation
+      - Landroid/location/Location;->getLatitude
+      - Landroid/location/Location;->getLongitude
+      - Landroid/telephony/TelephonyManager;->getCellLocation
+      - Landroid/telephony/TelephonyManager;->getAllCellInfo
+      - Landroid/telephony/gsm/GsmCellLocation;->getCid
+      - Landroid/telephony/gsm/GsmCellLocation;->getLac
+      - Landroid/net/wifi/WifiManager;->getScanResults
+  - source: sms.read
+    methods:
+      - Landroid/telephony/SmsMessage;->getMessageBody
+      - Landroid/telephony/SmsMessage;->getDisplayMessageBody
+      - Landroid/telephony/SmsMessage;->getOriginatingAddress
+      - Landroid/telephony/SmsMessage;->getDisplayOriginatingAddress
+      - Landroid/telephony/SmsMessage;->getUserData
+      - Landroid/telephony/SmsMessage;->getPdu
+      - Landroid/telephony/gsm/SmsMessage;->getMessageBody
+      - Landroid/telephony/gsm/SmsMessage;->getDisplayMessageBody
+      - Landroid/telephony/gsm/SmsMessage;->getOriginatingAddress
+  - source: accounts.read
+    methods:
+      - Landroid/accounts/AccountManager;->getAccounts*
+      - Landroid/accounts/AccountManager;->getPassword
+      - Landroid/accounts/AccountManager;->peekAuthToken
+      - Landroid/accounts/AccountManager;->blockingGetAuthToken
+  - source: clipboard.read
+    methods:
+      - Landroid/content/ClipboardManager;->getPrimaryClip
+      - Landroid/text/ClipboardManager;->getText
+  - source: accessibility.read
+    methods:
+      - Landroid/view/accessibility/AccessibilityRecord;->getText
+      - Landroid/view/accessibility/AccessibilityRecord;->getBeforeText
+      - Landroid/view/accessibility/AccessibilityRecord;->getContentDescription
+      - Landroid/view/accessibility/AccessibilityEvent;->toString
+      - Landroid/view/accessibility/AccessibilityNodeInfo;->getText
+      - Landroid/view/accessibility/AccessibilityNodeInfo;->getContentDescription
+  - source: notification.read
+    methods:
+      - Landroid/service/notification/StatusBarNotification;->getNotification
+  - source: apps.list
+    methods:
+      - Landroid/content/pm/PackageManager;->getInstalledPackages
+      - Landroid/content/pm/PackageManager;->getInstalledApplications
+      - Landroid/app/usage/UsageStatsManager;->queryUsageStats
+      - Landroid/app/ActivityManager;->getRunningTasks
+  - source: audio.record
+    methods: [Landroid/media/AudioRecord;->read]
+    into: 0[*]
+  - source: audio.record
+    methods: [Landroid/media/MediaRecorder;->setOutputFile]
+    into: $file[0]
+  - source: screen.capture
+    methods:
+      - Landroid/app/UiAutomation;->takeScreenshot
+  - source: nfc.read
+    methods: [Landroid/nfc/tech/IsoDep;->transceive, Landroid/nfc/tech/NfcA;->transceive]
+
+  # These sources depend on a constant. `uri` is whichever capability the catalogue gives the URI.
+  - source: uri
+    methods:
+      - Landroid/content/ContentResolver;->query
+      - Landroid/content/ContentResolver;->openInputStream
+      - Landroid/content/ContentProviderClient;->query
+      - Landroid/app/Activity;->managedQuery
+  - source: password.field
+    methods: [Landroid/widget/TextView;->getText, Landroid/widget/TextView;->getEditableText]
+    moves: ["this[=Text] -> result"]
+  - source: device.id if android_id
+    methods: [Landroid/provider/Settings$Secure;->getString, Landroid/provider/Settings$System;->getString]
+  - source: screen.capture if android.media.projection.MediaProjection
+    methods: [Landroid/media/ImageReader;->acquireLatestImage, Landroid/media/ImageReader;->acquireNextImage]
+  - source: camera.capture if android.hardware.camera2.CameraDevice
+    methods: [Landroid/media/ImageReader;->acquireLatestImage, Landroid/media/ImageReader;->acquireNextImage]
+
+  - source: network.receive
+    methods:
+      - Ljava/net/URLConnection;->getInputStream
+      - Ljava/net/URLConnection;->getContent(
+      - Ljava/net/Socket;->getInputStream
+      - Ljava/net/URL;->openStream
+      - Ljava/net/URL;->getContent
+      - Lorg/apache/http/HttpResponse;->getEntity
+      - Lokhttp3/ResponseBody;->string
+      - Lokhttp3/ResponseBody;->bytes
+      - Lokhttp3/ResponseBody;->byteStream
+      - Lokhttp3/ResponseBody;->charStream
+      - Lretrofit2/Response;->body
+      - Lcom/google/firebase/messaging/RemoteMessage;->getData
+      - Lcom/google/firebase/database/DataSnapshot;->getValue
+      - Lkotlin/io/TextStreamsKt;->readText(Ljava/net/URL;
+      - Lkotlin/io/TextStreamsKt;->readBytes(Ljava/net/URL;
+  - source: network.receive
+    methods: [Ljava/net/DatagramSocket;->receive, Ljava/nio/channels/SocketChannel;->read]
+    into: 0[*]
+  # OkHttp's ResponseBody under any name. Shrinkers keep the text of its error messages.
+  - source: network.receive
+    class_with: "Cannot buffer entire body for content length: "
+    methods: ["*()Ljava/lang/String;", "*()[B", "*()Ljava/io/"]

@@ -1,0 +1,51 @@
+# How the platform calls into an app, beyond what hierarchy.tsv shows. That file lists each platform
+# class, sorted, with its superclass, its interfaces and the names of its instance methods.
+
+# Callbacks that run only because the user did something.
+user_callbacks: [
+  onClick, onLongClick, onContextClick, onTouch, onTouchEvent, onKey, onKeyDown, onKeyUp,
+  onKeyLongPress, onBackPressed, onBackInvoked, onItemClick, onItemLongClick, onItemSelected,
+  onListItemClick, onChildClick, onGroupClick, onMenuItemClick, onMenuItemSelected,
+  onOptionsItemSelected, onContextItemSelected, onActionItemClicked, onNavigationItemSelected,
+  onCheckedChanged, onEditorAction, onQueryTextSubmit, onPreferenceClick, onPreferenceChange,
+  onPreferenceTreeClick, onDateSet, onTimeSet, onRatingChanged, onStopTrackingTouch, onDrag,
+  onSingleTapUp, onSingleTapConfirmed, onDoubleTap, onLongPress, onFling, onTabSelected,
+  onDownloadStart, onActivityResult, performClick]
+
+# A method with one of these is called by reflection on any instance of its class.
+callback_annotations: [/JavascriptInterface;, /Subscribe;, /OnLifecycleEvent;, /ReactMethod;, /PluginMethod;]
+
+test_annotations: [Lorg/junit/]
+
+# Where well-known libraries live. A name alone makes nothing library code: see program/ownership.h.
+library_packages: [
+  Landroid/support/, Landroid/arch/, Landroid/databinding/, Landroidx/, Lkotlin/, Lkotlinx/, Lj$/,
+  Ljava/, Ljavax/, Ljakarta/, Ljunit/, L_COROUTINE/, Lcom/android/volley/, Lcom/android/billingclient/,
+  Lcom/android/installreferrer/, Lcom/android/dx/, Lcom/android/dex/, Lcom/google/android/gms/,
+  Lcom/google/android/material/, Lcom/google/android/play/, Lcom/google/android/datatransport/,
+  Lcom/google/android/exoplayer2/, Lcom/google/android/libraries/, Lcom/google/android/wearable/,
+  Lcom/google/android/apps/common/testing/, Lcom/google/ads/, Lcom/google/api/, Lcom/google/common/,
+  Lcom/google/crypto/, Lcom/google/firebase/, Lcom/google/gson/, Lcom/google/mlkit/,
+  Lcom/google/protobuf/, Lcom/google/thirdparty/, Lcom/google/zxing/, Lcom/adjust/, Lcom/airbnb/lottie/,
+  Lcom/alibaba/fastjson/, Lcom/amazonaws/, Lcom/applovin/, Lcom/appsflyer/, Lcom/bugsnag/,
+  Lcom/bumptech/glide/, Lcom/crashlytics/, Lcom/facebook/, Lcom/fasterxml/, Lcom/flurry/,
+  Lcom/getcapacitor/, Lcom/ironsource/, Lcom/jakewharton/, Lcom/mixpanel/, Lcom/onesignal/,
+  Lcom/squareup/, Lcom/unity3d/, Lbutterknife/, Lcoil/, Ldagger/, Lio/flutter/, Lio/grpc/, Lio/ktor/,
+  Lio/netty/, Lio/reactivex/, Lio/realm/, Lio/sentry/, Lnet/bytebuddy/, Lokhttp3/, Lokio/, Lorg/apache/,
+  Lorg/bouncycastle/, Lorg/chromium/, Lorg/greenrobot/, Lorg/hamcrest/, Lorg/intellij/,
+  Lorg/jetbrains/, Lorg/joda/, Lorg/json/, Lorg/jsoup/, Lorg/junit/, Lorg/koin/, Lorg/kxml2/,
+  Lorg/mockito/, Lorg/slf4j/, Lorg/w3c/, Lorg/webrtc/, Lorg/xml/, Lorg/xmlpull/, Lretrofit2/, Lrx/,
+  Ltimber/]
+
+# An app with one of these files keeps its main logic where Tripod does not read.
+foreign_logic:
+  - {file: /libapp.so, what: compiled Dart}
+  - {file: flutter_assets/kernel_blob.bin, what: Dart kernel code}
+  - {file: index.android.bundle, what: a React Native bundle}
+  - {file: /libil2cpp.so, what: Unity scripts compiled to native code}
+  - {file: /Assembly-CSharp.dll, what: Unity scripts}
+  - {file: /libmonodroid.so, what: .NET assemblies}
+  - {file: /cordova.js, what: a Cordova or Capacitor web app}
+  - {file: /capacitor.config.json, what: a Capacitor web app}
+  - {file: /libcocos2djs.so, what: Cocos scripts}
+  - {file: /libcocos2dlua.so, what: Cocos scripts}

@@ -1,0 +1,114 @@
+#include "extract/bundle.h"
+
+#include <algorithm>
+
+#include "dex/integrity.h"
+#include "extract/flow_facts.h"
+#include "extract/method_facts.h"
+#include "program/platform.h"
+#include "program/routes.h"
+
+namespace tripod::extract {
+namespace {
+
+using program::MethodId;
+
+constexpr std::size_t kMaxFiles = 5000;
+constexpr std::size_t kOwnRoutes = 6;
+constexpr std::size_t kLibraryRoutes = 1;
+
+bool holds_code(const pb::FileEntry& file) {
+  return file.type() == "dex" || file.type() == "zip" || file.type() == "elf";
+}
+
+void add_files(LoadedApp& app, pb::Bundle& bundle) {
+  std::vector<pb::FileEntry> files = app.package().files();
+  std::vector<std::string_view> natives;
+  for (const pb::FileEntry& file : files) {
+    if (file.type() == "elf") natives.emplace_back(file.name());
+    for (const pb::ForeignLogic& logic : program::framework().foreign_logic()) {
+      if (!file.name().ends_with(logic.file())) continue;
+      app.notes().major_gap("foreign-logic", file.name(),
+                            "the app's logic is " + logic.what() + ", which was not read");
+    }
+  }
+  if (!natives.empty()) {
+    const std::string others =
+        natives.size() > 1 ? fmt::format(" and {} more", natives.size() - 1) : "";
+    const bool is_native_app =
+        std::ranges::count(bundle.app().components(), "android.app.NativeActivity",
+                           &pb::Component::name) > 0;
+    (app.notes().*(is_native_app ? &Notes::major_gap : &Notes::gap))(
+        "native-code", std::string(natives[0]) + others, "native code was not read");
+  }
+  if (files.size() > kMaxFiles) {
+    std::ranges::stable_partition(files, holds_code);
+    app.notes().gap("limit", "the list of files",
+                    fmt::format("{} of {} are listed", kMaxFiles, files.size()));
+    files.resize(kMaxFiles);
+  }
+  for (pb::FileEntry& file : files) *bundle.add_files() = std::move(file);
+}
+
+// A broken method may hide the main logic only if something can run it.
+void weigh_broken_methods(LoadedApp& app) {
+  const program::Program& program = app.program();
+  for (const program::Class& defined : program.classes()) {
+    if (!defined.unverifiable) continue;
+    for (const dex::DefinedMethod& method : defined.methods) {
+      const MethodId id{method.index};
+      if (program.problem(id).empty() || !app.call_graph().is_rooted(id) ||
+          app.ownership().is_library(id))
+        continue;
+      app.notes().major_gap("unreadable-logic", program.method_name(id),
+                            "it is reachable, and its code cannot be read");
+    }
+  }
+}
+
+void add_code_facts(LoadedApp& app, pb::Bundle& bundle) {
+  Citations citations(app);
+  const std::vector<CatalogueUse> uses = find_catalogue_uses(app);
+  std::vector<MethodId> wanted;
+  std::vector<google::protobuf::RepeatedPtrField<pb::Route>*> destinations;
+  for (const auto run : choose_methods(app, uses)) {
+    pb::MethodFacts facts = describe_method(app, citations, run);
+    if (facts.calls().empty() && facts.strings().empty()) continue;
+    wanted.push_back(run[0].method);
+    destinations.push_back((*bundle.add_methods() = std::move(facts)).mutable_routes());
+  }
+  for (const flow::Flow& flow : find_flows(app, uses)) {
+    wanted.push_back(flow.source.method);
+    destinations.push_back(
+        (*bundle.add_flows() = describe_flow(app, citations, flow)).mutable_routes());
+  }
+  auto routes = program::find_routes(app.call_graph(), wanted, [&](MethodId method) {
+    return app.ownership().is_library(method) ? kLibraryRoutes : kOwnRoutes;
+  });
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    for (pb::Route& route : routes[i]) *destinations[i]->Add() = std::move(route);
+  }
+  auto& methods = *bundle.mutable_methods();
+  std::stable_sort(
+      methods.pointer_begin(), methods.pointer_end(),
+      [](const auto* left, const auto* right) { return left->method() < right->method(); });
+}
+
+}  // namespace
+
+pb::Bundle build_bundle(LoadedApp& app) {
+  pb::Bundle bundle;
+  *bundle.mutable_app() = app.package().app();
+  for (pb::Signer& signer : app.package().signers()) *bundle.add_signers() = std::move(signer);
+  add_files(app, bundle);
+  *bundle.mutable_code() = app.stats();
+  for (const program::LinkedDex& dex : app.program().dex_files())
+    dex::check_integrity(dex.file, app.notes());
+  bundle.set_entry_points(program::count_entry_points(app.call_graph()));
+  bundle.set_reachable_methods(app.call_graph().reachable_count());
+  weigh_broken_methods(app);
+  add_code_facts(app, bundle);
+  return bundle;
+}
+
+}  // namespace tripod::extract

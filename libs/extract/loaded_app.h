@@ -1,0 +1,55 @@
+// One app and the analyses of it, each made when first needed.
+#pragma once
+
+#include <memory>
+
+#include "apk/package.h"
+#include "flow/reflection.h"
+#include "proto/catalogue.pb.h"
+#include "proto/query.pb.h"
+
+namespace tripod::extract {
+
+class LoadedApp {
+ public:
+  // `catalogue` must outlive it, and is called only if an analysis needs it.
+  LoadedApp(std::unique_ptr<apk::Package> package, std::function<const pb::Catalogue&()> catalogue)
+      : package_(std::move(package)), catalogue_(std::move(catalogue)) {}
+
+  apk::Package& package() { return *package_; }
+  Notes& notes() { return package_->notes(); }
+  const pb::Catalogue& catalogue() const { return catalogue_(); }
+
+  // Empty, with `code_error` set, if the code is past the stated limit.
+  const program::Program& program();
+  const std::string& code_error() const { return code_error_; }
+  const program::Hierarchy& hierarchy();
+  const program::ApiIndex& apis();
+  const program::Ownership& ownership();
+  const apk::LayoutFacts& layouts();
+  const flow::DecodedStrings& decoded();
+  flow::Constants& constants();
+  const flow::Reflection& reflection();
+  const program::CallGraph& call_graph();
+
+  pb::CodeStats stats();
+  // Safe on several threads once decoded() has been called.
+  pb::MethodCode list(program::MethodId method);
+
+ private:
+  std::unique_ptr<apk::Package> package_;
+  std::function<const pb::Catalogue&()> catalogue_;
+  std::string code_error_;
+  std::optional<program::Program> program_;
+  std::optional<program::Hierarchy> hierarchy_;
+  std::optional<program::ApiIndex> apis_;
+  std::optional<program::Ownership> ownership_;
+  std::optional<apk::LayoutFacts> layouts_;
+  std::optional<flow::DecodedStrings> decoded_;
+  std::optional<flow::Constants> constants_;
+  std::optional<flow::Reflection> reflection_;
+  std::optional<program::EntryPoints> entry_points_;
+  std::optional<program::CallGraph> call_graph_;
+};
+
+}  // namespace tripod::extract

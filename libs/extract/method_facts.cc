@@ -1,0 +1,139 @@
+#include "extract/method_facts.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+namespace tripod::extract {
+namespace {
+
+using Kind = CatalogueUse::Kind;
+
+constexpr std::size_t kMaxMethods = 4000;
+// Rationed by capability, so that padding an app with one cannot crowd out another.
+constexpr std::size_t kMaxOwnMethodsEach = 200;
+constexpr std::size_t kMaxOtherMethodsEach = 12;
+constexpr int kMaxUsesOfOneInMethod = 16;
+constexpr std::uint32_t kTellingWeight = 5;
+
+void add_arguments(LoadedApp& app, const CatalogueUse& use, pb::Call& call) {
+  flow::Constants& constants = app.constants();
+  const auto place = flow::place_of(constants.bodies(), {use.method, use.offset & 0xffffff});
+  if (!place) return;
+  const std::uint32_t first = place->instruction().op == dex::Op::kInvokeStatic ? 0 : 1;
+  const program::Program& program = app.program();
+  const auto parameters = program.parameters(program.method(place->called()).proto);
+  for (std::uint32_t position = 0; position < parameters.size(); ++position) {
+    const std::string_view type = program.descriptor(parameters[position]);
+    if (type == "F" || type == "D") continue;
+    for (flow::Constant& constant : constants.of(*place, first + position)) {
+      const bool is_null = constant.kind == flow::Constant::Kind::kNumber && type.size() > 1 &&
+                           constant.value == "0";
+      if (constant.kind == flow::Constant::Kind::kUnknown || is_null) continue;
+      pb::Argument& argument = *call.add_arguments();
+      argument.set_position(position);
+      argument.set_value(std::move(constant.value));
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<std::span<const CatalogueUse>> choose_methods(LoadedApp& app,
+                                                          std::span<const CatalogueUse> uses) {
+  std::vector<std::span<const CatalogueUse>> methods;
+  while (!uses.empty()) {
+    const auto size =
+        std::ranges::upper_bound(uses, uses[0].method, {}, &CatalogueUse::method) - uses.begin();
+    methods.push_back(uses.first(size));
+    uses = uses.subspan(size);
+  }
+  const program::CallGraph& graph = app.call_graph();
+  const auto standing = [&](std::span<const CatalogueUse> run) {
+    const program::MethodId method = run[0].method;
+    return (graph.is_reachable(method) ? 0 : 4) + (app.ownership().is_library(method) ? 2 : 0) +
+           (graph.is_rooted(method) ? 0 : 1);
+  };
+  std::ranges::stable_sort(methods, {}, standing);
+
+  std::map<std::pair<std::string_view, bool>, std::size_t> taken;
+  std::map<std::string_view, std::pair<std::size_t, bool>>
+      left_out;  // How many, and whether any matters.
+  std::size_t kept = 0;
+  std::erase_if(methods, [&](std::span<const CatalogueUse> run) {
+    const bool own = standing(run) < 2;
+    std::set<const pb::Capability*> capabilities;
+    for (const CatalogueUse& use : run) capabilities.insert(use.capability);
+    bool has_room = false;
+    bool is_first = false;
+    for (const pb::Capability* capability : capabilities) {
+      const std::size_t before = taken[{capability->id(), own}]++;
+      has_room |= before < (own ? kMaxOwnMethodsEach : kMaxOtherMethodsEach);
+      is_first |= before < kMaxOtherMethodsEach;
+    }
+    if (is_first || (has_room && kept < kMaxMethods)) {
+      ++kept;
+      return false;
+    }
+    for (const pb::Capability* capability : capabilities) {
+      if (capability->weight() == 0 || standing(run) >= 4) continue;
+      auto& [count, matters] = left_out[capability->id()];
+      ++count;
+      matters |= own && capability->weight() >= kTellingWeight;
+    }
+    return true;
+  });
+  std::vector<std::string> minor;
+  for (const auto& [id, tally] : left_out) {
+    if (tally.second) {
+      app.notes().major_gap("limit", id,
+                            fmt::format("{} more methods use it than a Bundle lists", tally.first));
+    } else {
+      minor.push_back(fmt::format("{} ({})", id, tally.first));
+    }
+  }
+  if (!minor.empty()) {
+    app.notes().gap("limit", "repeated uses",
+                    fmt::format("more methods than a Bundle lists use {}", fmt::join(minor, ", ")));
+  }
+  return methods;
+}
+
+pb::MethodFacts describe_method(LoadedApp& app, Citations& citations,
+                                std::span<const CatalogueUse> uses) {
+  const program::MethodId method = uses[0].method;
+  pb::MethodFacts facts;
+  facts.set_method(app.program().method_name(method));
+  facts.set_library(app.ownership().is_library(method));
+  std::map<const pb::Capability*, int> counts;
+  for (const CatalogueUse& use : uses) {
+    const int before = counts[use.capability]++;
+    if (before == kMaxUsesOfOneInMethod && use.capability->weight() >= kTellingWeight) {
+      app.notes().gap("limit", facts.method(),
+                      "it uses " + use.capability->id() + " more often than a Bundle lists");
+    }
+    if (before >= kMaxUsesOfOneInMethod) continue;
+    pb::CodePoint at = citations.cite(method, use.offset);
+    if (at.code().empty()) continue;  // Dead code.
+    if (use.kind == Kind::kString) {
+      pb::StringUse& string = *facts.add_strings();
+      string.set_capability(use.capability->id());
+      string.set_value(use.text);
+      *string.mutable_at() = std::move(at);
+      continue;
+    }
+    pb::Call& call = *facts.add_calls();
+    call.set_capability(use.capability->id());
+    *call.mutable_permissions() = use.capability->permissions();
+    if (use.kind == Kind::kCall) {
+      add_arguments(app, use, call);
+    } else {
+      at.set_api(use.text);
+    }
+    *call.mutable_at() = std::move(at);
+  }
+  return facts;
+}
+
+}  // namespace tripod::extract

@@ -1,0 +1,157 @@
+#include "extract/session.h"
+
+#include <map>
+#include <set>
+
+#include "base/hash.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "extract/bundle.h"
+#include "extract/catalogue.h"
+#include "extract/queries.h"
+
+namespace tripod::extract {
+namespace {
+
+constexpr int kMaxChildren = 64;
+
+std::string origin_of(const std::string& parent, const std::string& name) {
+  return (parent.empty() ? "" : parent + "!/") + to_utf8(name);
+}
+
+}  // namespace
+
+class Session::State {
+ public:
+  State(Buffer sample, pb::Catalogue additions)
+      : size_(sample.size()),
+        additions_(std::move(additions)),
+        opened_(apk::open(std::move(sample))) {
+    if (auto* package = std::get_if<std::unique_ptr<apk::Package>>(&opened_))
+      add_app("", std::move(*package));
+  }
+
+  pb::Extraction extract() {
+    pb::Extraction extraction;
+    if (std::holds_alternative<apk::IsFeed>(opened_)) {
+      extraction.set_feed(true);
+    } else if (const auto* foreign = std::get_if<apk::Foreign>(&opened_)) {
+      extraction.mutable_unsupported()->set_description(foreign->description);
+      extraction.mutable_unsupported()->set_broken(foreign->broken);
+    } else if (LoadedApp& app = apps_.at(""); app.program(), !app.code_error().empty()) {
+      extraction.mutable_unsupported()->set_description("an app that is past a limit: " +
+                                                        app.code_error());
+      extraction.mutable_unsupported()->set_broken(true);
+    } else {
+      if (!bundle_) {
+        bundle_.emplace();
+        describe(app, "", 0, *bundle_);
+        bundle_->mutable_sample()->set_size(size_);
+      }
+      *extraction.mutable_bundle() = *bundle_;
+    }
+    return extraction;
+  }
+
+  Result<pb::Answer> answer(const pb::Query& query) {
+    if (std::holds_alternative<apk::IsFeed>(opened_))
+      return fail("it is an archive of samples, not one app; scan it, or unpack it");
+    if (const auto* foreign = std::get_if<apk::Foreign>(&opened_))
+      return fail("it is {}", foreign->description);
+    return answer_query(*TRIPOD_TRY(find_app(query.origin())), query);
+  }
+
+ private:
+  LoadedApp& add_app(const std::string& origin, std::unique_ptr<apk::Package> package) {
+    const auto catalogue = [this]() -> const pb::Catalogue& {
+      return catalogue_ ? *catalogue_ : catalogue_.emplace(load_catalogue(additions_));
+    };
+    return apps_.try_emplace(origin, std::move(package), catalogue).first->second;
+  }
+
+  Result<LoadedApp*> open_child(LoadedApp& parent, const std::string& name,
+                                const std::string& origin) {
+    if (const auto known = apps_.find(origin); known != apps_.end()) return &known->second;
+    return &add_app(origin, TRIPOD_TRY(apk::open_embedded(parent.package(), name)));
+  }
+
+  Result<LoadedApp*> find_app(const std::string& wanted) {
+    if (const auto known = apps_.find(wanted); known != apps_.end()) return &known->second;
+    LoadedApp* app = &apps_.at("");
+    std::string origin;
+    for (unsigned depth = 0; depth < kMaxNesting; ++depth) {
+      const std::string parent = origin;
+      for (const std::string& name : app->package().embedded()) {
+        const std::string candidate = origin_of(parent, name);
+        if (wanted != candidate && !wanted.starts_with(candidate + "!/")) continue;
+        app = TRIPOD_TRY(open_child(*app, name, candidate));
+        origin = candidate;
+        break;
+      }
+      if (origin == wanted) return app;
+    }
+    return fail("no app or DEX file is embedded at '{}'", shorten(printable(wanted), 200));
+  }
+
+  void describe(LoadedApp& app, const std::string& origin, unsigned depth, pb::Bundle& bundle) {
+    bundle = build_bundle(app);
+    bundle.set_origin(origin);
+    bundle.mutable_sample()->set_format(app.package().format());
+    for (const std::string& name : app.package().embedded()) {
+      const Result<> added = add_child(app, name, origin_of(origin, name), depth + 1);
+      if (!added) app.notes().major_gap("unread-child", name, added.error().message);
+    }
+    add_notes(app.notes(), bundle);
+    for (pb::Gap& gap : *bundle.mutable_gaps()) gap.set_origin(origin);
+    for (pb::Indicator& indicator : *bundle.mutable_indicators()) indicator.set_origin(origin);
+  }
+
+  Result<> add_child(LoadedApp& parent, const std::string& name, const std::string& origin,
+                     unsigned depth) {
+    if (depth > kMaxNesting) return fail("it is nested more than {} deep", kMaxNesting);
+    if (bundle_->children_size() >= kMaxChildren)
+      return fail("the sample holds more than {} apps", kMaxChildren);
+    const Buffer content = TRIPOD_TRY(parent.package().read(name));
+    const std::string hash = sha256(content.bytes());
+    if (!child_hashes_.insert(hash).second) return {};
+    LoadedApp& child = *TRIPOD_TRY(open_child(parent, name, origin));
+    child.program();
+    if (!child.code_error().empty()) return fail("{}", child.code_error());
+    pb::Bundle& bundle = *bundle_->add_children();
+    describe(child, origin, depth, bundle);
+    bundle.mutable_sample()->set_sha256(hash);
+    bundle.mutable_sample()->set_size(content.size());
+    // An archive of pictures or data is no child, though it may have held some.
+    if (bundle.code().dex_files() == 0 && bundle.app().package().empty() && bundle.gaps().empty()) {
+      auto& children = *bundle_->mutable_children();
+      children.erase(std::ranges::find(children, origin, &pb::Bundle::origin));
+    }
+    apps_.erase(origin);
+    return {};
+  }
+
+  std::uint64_t size_;
+  pb::Catalogue additions_;
+  std::optional<pb::Catalogue> catalogue_;
+  apk::Opened opened_;
+  std::map<std::string, LoadedApp> apps_;  // By origin.
+  std::set<std::string> child_hashes_;
+  std::optional<pb::Bundle> bundle_;
+};
+
+Session::Session(Buffer sample, pb::Catalogue additions)
+    : state_(std::make_unique<State>(std::move(sample), std::move(additions))) {}
+
+Session::~Session() = default;
+
+pb::Extraction Session::extract() { return state_->extract(); }
+
+pb::Answer Session::answer(const pb::Query& query) {
+  Result<pb::Answer> answer = state_->answer(query);
+  if (answer) return *std::move(answer);
+  pb::Answer refusal;
+  refusal.set_error(to_utf8(answer.error().message));
+  return refusal;
+}
+
+}  // namespace tripod::extract

@@ -1,0 +1,19 @@
+// Where an intent goes.
+#pragma once
+
+#include "flow/flows.h"
+
+namespace tripod::flow {
+
+struct Delivery {
+  std::vector<TypeId> components;  // The app's own that may receive it.
+  // What it does if it leaves the app: ipc.send, or phone.call or package.install by its
+  // action. Empty if it stays inside.
+  std::string_view sink;
+};
+
+// For the intent in one operand of `call`, which starts a component of `kind`.
+Delivery find_delivery(const FlowInputs& inputs, const Place& call, std::uint32_t slot,
+                       pb::Entry::Kind kind);
+
+}  // namespace tripod::flow

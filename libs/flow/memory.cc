@@ -1,0 +1,181 @@
+// Propagation through fields.
+#include <algorithm>
+
+#include "flow/propagation.h"
+
+namespace tripod::flow {
+namespace {
+
+using dex::Op;
+using Kind = Node::Kind;
+using StepKind = PathStep::Kind;
+
+constexpr int kLookBack = 64;
+
+bool is_write(Op op) { return op == Op::kFieldPut || op == Op::kStaticPut; }
+
+}  // namespace
+
+std::vector<PathStep> Propagation::keys_at(const Place& user, std::uint32_t slot) {
+  const auto [entry, is_new] = keys_.try_emplace({user.method, user.index, slot});
+  if (!is_new) return entry->second;
+  for (const Constant& constant : constants_.of(user, slot)) {
+    if (constant.kind == Constant::Kind::kUnknown) return entry->second = {PathStep()};
+    entry->second.push_back({StepKind::kKey, paths_.key(constant.value)});
+  }
+  return entry->second;
+}
+
+FieldId Propagation::field_at(const Place& access) const {
+  return hierarchy_.resolve(access.values->dex().fields[access.instruction().index]);
+}
+
+PathStep Propagation::step_of(FieldId field) {
+  const program::Field& named = program_.field(field);
+  if (!hierarchy_.is_platform(named.owner)) return {StepKind::kField, field.value};
+  return {StepKind::kProperty, paths_.key(program_.text(named.name))};
+}
+
+// Whether to keep one cell for the field, whichever object it is in. That loses nothing if the
+// class is made in one place only, and is the only safe course if the platform calls its objects
+// back. General-purpose holders are followed object by object, or one use would taint all the
+// others.
+bool Propagation::is_shared(FieldId field) {
+  const auto [entry, is_new] = shared_.try_emplace(field, false);
+  const program::Field& named = program_.field(field);
+  if (!is_new || hierarchy_.is_platform(named.owner)) return entry->second;
+  const bool is_container = std::ranges::any_of(
+      containers_, [&](TypeId type) { return hierarchy_.is_a(named.owner, type); });
+  const bool is_generic = program_.descriptor(named.type).ends_with("Ljava/lang/Object;");
+  const bool is_library = ownership_.is_library(named.owner);
+  if (is_generic && (is_container || is_library)) return false;
+  const TypeId object = hierarchy_.find("Ljava/lang/Object;");
+  std::size_t allocations = 0;
+  bool called_back = false;
+  for (const TypeId heir : hierarchy_.subtypes(named.owner)) {
+    ++steps_;
+    allocations += std::ranges::count(program_.sites(heir), Op::kNewInstance, &program::Site::op);
+    called_back |= std::ranges::any_of(inputs_.graph.handed_over(heir), [&](MethodId method) {
+      return !object || !hierarchy_.platform_declares(object, program_.method(method).name);
+    });
+  }
+  return entry->second =
+             (allocations <= 1 && !is_generic) || (called_back && !is_container && !is_library);
+}
+
+// The write whose value a read must see, if it stands just before with no call between that could
+// change the field.
+std::optional<std::uint32_t> Propagation::earlier_write(const Place& read) const {
+  const Op op = read.instruction().op;
+  if (op != Op::kFieldGet && op != Op::kStaticGet) return std::nullopt;
+  const program::ControlFlow& flow = read.values->flow();
+  std::uint32_t at = read.index;
+  for (int looked = 0; looked < kLookBack; ++looked) {
+    const std::uint32_t block = flow.block_of(at);
+    if (at > flow.blocks()[block].first) {
+      --at;
+    } else if (const auto edges = flow.edges_to(block);
+               block != 0 && edges.size() == 1 &&
+               edges[0].kind != program::Edge::Kind::kException) {
+      at = flow.blocks()[edges[0].from].end - 1;
+    } else {
+      break;
+    }
+    const Place earlier = read.at(at);
+    if (is_write(earlier.instruction().op) && field_at(earlier) == field_at(read)) {
+      const auto bases = read.values->origins({read.index, 0});
+      if (op == Op::kStaticGet ||
+          (bases.size() == 1 && std::ranges::equal(bases, read.values->origins({at, 1}))))
+        return at;
+      break;
+    }
+    if (!earlier.is_call()) continue;
+    const program::Method& called = program_.method(earlier.called());
+    const std::string_view owner = program_.descriptor(called.owner);
+    // Waiting for another thread is as good as a call to it.
+    if (hierarchy_.resolve(earlier.called()) || owner.starts_with("Ljava/util/concurrent/") ||
+        owner == "Ljava/lang/Thread;" || owner == "Ljava/lang/Object;" ||
+        owner == "Ljava/lang/Runnable;" || owner.starts_with("Ljava/lang/reflect/")) {
+      break;
+    }
+  }
+  return std::nullopt;
+}
+
+void Propagation::put(const From& from, const Place& write, Path path) {
+  if (paths_.is_test(path)) return;
+  const FieldId field = field_at(write);
+  const auto instructions = write.values->flow().instructions();
+  for (std::uint32_t at = write.index + 1;
+       at < std::min<std::size_t>(instructions.size(), write.index + kLookBack); ++at) {
+    const Place read = write.at(at);
+    const bool reads =
+        instructions[at].op == Op::kFieldGet || instructions[at].op == Op::kStaticGet;
+    if (reads && field_at(read) == field && earlier_write(read) == write.index)
+      holds(from, read, path);
+  }
+  if (write.instruction().op == Op::kStaticPut) {
+    add(from, {Kind::kField, kNoNode, {}, field.value, path});
+  } else {
+    put_inside(from, write, 1, path, write.index, false);
+  }
+}
+
+// The field that `access` names, of the object in `slot`, now has the data at `path`. If `deep`,
+// that is because the object in the field was changed, not replaced.
+void Propagation::put_inside(const From& from, const Place& access, std::uint32_t slot, Path path,
+                             std::uint32_t since, bool deep) {
+  const FieldId field = field_at(access);
+  const Values& values = *access.values;
+  const auto stays_here = [&](Value base) {
+    if (values.is_parameter(base) || values.instruction(base).op != Op::kNewInstance) return false;
+    return std::ranges::all_of(values.uses(base), [&](Operand use) {
+      const Op op = values.instruction(use.instruction).op;
+      return op == Op::kFieldGet || (op == Op::kFieldPut && use.slot == 1) ||
+             (op == Op::kInvokeDirect && use.slot == 0);
+    });
+  };
+  const bool is_local =
+      !deep && std::ranges::all_of(values.origins({access.index, slot}), stays_here);
+  const auto inside = paths_.prepend(step_of(field), path);
+  if (!is_local && is_shared(field)) {
+    add(from, {Kind::kField, kNoNode, {}, field.value, path, deep ? 0 : kAlways});
+  } else if (inside) {
+    written(from, access, slot, *inside, since);
+  } else if (!ownership_.is_library(program_.field(field).owner)) {
+    escape(from, path);
+  }
+}
+
+// The object at `path` has holders that we cannot find, so its field becomes a cell.
+void Propagation::escape(const From& from, Path path) {
+  while (path != kWhole && !paths_.starts_with(path, StepKind::kField)) path = paths_.rest(path);
+  if (path == kWhole) return;
+  const FieldId field{paths_.first(path).id};
+  const program::Field& named = program_.field(field);
+  if (ownership_.is_library(named.owner) ||
+      program_.descriptor(named.type).ends_with("Ljava/lang/Object;")) {
+    return escape(from, paths_.rest(path));
+  }
+  add(from, {Kind::kField, kNoNode, {}, field.value, paths_.rest(path), 0});
+}
+
+void Propagation::spread_field(const From& from, const Node& cell) {
+  const bool deep = cell.since == 0 && cell.path != kWhole;
+  for (const FieldId name : hierarchy_.aliases({cell.subject})) {
+    for (const program::Site site : program_.sites(name)) {
+      ++steps_;
+      if (!inputs_.graph.is_rooted(site.method) || (is_write(site.op()) && !deep)) continue;
+      const auto access = place_of(constants_.bodies(), site);
+      if (!access) continue;
+      const From at = from.by(hop_at(*access));
+      if (is_write(site.op())) {
+        written(at, *access, 0, cell.path, kAlways);
+      } else if (deep || !earlier_write(*access)) {
+        holds(at, *access, cell.path);
+      }
+    }
+  }
+}
+
+}  // namespace tripod::flow

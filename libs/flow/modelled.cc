@@ -1,0 +1,289 @@
+// Propagation through calls whose code is not the app's: by a model, or else by a default.
+#include <algorithm>
+
+#include "flow/intents.h"
+#include "flow/propagation.h"
+
+namespace tripod::flow {
+namespace {
+
+using dex::Op;
+using How = Move::How;
+using Kind = Node::Kind;
+using StepKind = PathStep::Kind;
+
+std::uint32_t first_argument(const Place& call) {
+  return call.instruction().op == Op::kInvokeStatic ? 0 : 1;
+}
+
+bool constructs(const program::Program& program, const Place& call) {
+  return program.text(program.method(call.called()).name) == "<init>";
+}
+
+bool stores_its_argument(std::string_view name) {
+  constexpr std::array kVerbs = {"add",    "append", "put",  "write", "print",
+                                 "insert", "update", "push", "offer"};
+  return std::ranges::any_of(kVerbs, [&](const char* verb) { return name.starts_with(verb); });
+}
+
+}  // namespace
+
+// A constructor's result is its receiver.
+std::optional<std::uint32_t> Propagation::slot_of(const Place& call, const End& end) const {
+  if (end.kind == End::Kind::kArgument) return first_argument(call) + end.position;
+  const bool is_receiver = end.kind == End::Kind::kThis ||
+                           (end.kind == End::Kind::kResult && constructs(program_, call));
+  return is_receiver && first_argument(call) == 1 ? std::optional(0U) : std::nullopt;
+}
+
+std::vector<PathStep> Propagation::keys_of(const Place& call, const End& end) {
+  if (end.key == End::Key::kArgument) return keys_at(call, first_argument(call) + end.key_position);
+  if (end.key == End::Key::kNamed) return {{StepKind::kProperty, paths_.key(end.name)}};
+  return {PathStep()};
+}
+
+// What lies at `end`, given that operand `slot` has the data at `path`.
+std::optional<Path> Propagation::take(const Place& call, const End& end, std::uint32_t slot,
+                                      Path path) {
+  const bool is_here =
+      end.kind == End::Kind::kArguments ? slot >= first_argument(call) : slot_of(call, end) == slot;
+  if (!is_here) return std::nullopt;
+  if (end.key == End::Key::kNone) return path;
+  if (paths_.starts_with(path, StepKind::kResult)) path = paths_.rest(path);
+  for (const PathStep key : keys_of(call, end)) {
+    if (const auto found = paths_.below(path, key)) return found;
+  }
+  return std::nullopt;
+}
+
+void Propagation::give(const From& from, const Place& call, const End& end, Path path,
+                       std::uint32_t since) {
+  if (end.kind == End::Kind::kSink) return sink(from, call, end.name);
+  if (end.kind == End::Kind::kStore) {
+    const std::uint32_t store = store_number(end.name);
+    for (const PathStep key : keys_of(call, end))
+      add(from, {Kind::kStore, kNoNode, {}, store, path, key.id});
+    // With its name unknown, a file is still known by the object that names it.
+    if (end.name == "file")
+      written(from, call, first_argument(call) + end.key_position, paths_.only({}), since);
+    return;
+  }
+  const auto slot = slot_of(call, end);
+  for (const PathStep key : keys_of(call, end)) {
+    const auto inside = end.key == End::Key::kNone ? path : paths_.prepend(key, path);
+    if (!inside) {
+      escape(from, path);
+    } else if (!slot) {
+      if (end.kind == End::Kind::kResult)
+        holds(from, call, *inside, since == call.index ? kAlways : since);
+    } else if (!constructs(program_, call)) {
+      written(from.by(since == call.index ? hop_at(call, Hop::Kind::kWrite) : from.hop), call,
+              *slot, *inside, since);
+    } else {
+      for (const Value made : call.values->origins({call.index, 0})) {
+        // A superclass's constructor changes an object that its caller has too.
+        if (call.values->is_parameter(made))
+          written(from, call, 0, *inside == kWhole ? paths_.only({}) : *inside, since);
+        if (!call.values->is_parameter(made)) holds(from, call.at(made), *inside, since);
+      }
+    }
+  }
+}
+
+void Propagation::carry(const From& from, const Place& call, const Move& move, Path path) {
+  if (move.how == How::kWrites ||
+      (move.how != How::kSame && move.how != How::kDeep && !paths_.is_shown(path)))
+    return;
+  const bool is_boolean =
+      move.to.kind == End::Kind::kResult &&
+      program_.descriptor(program_.return_type(program_.method(call.called()).proto)) == "Z";
+  if (move.how == How::kTested || is_boolean) {
+    if (move.how != How::kSame || move.from.key != End::Key::kNone)
+      holds(from, call, paths_.only({StepKind::kTest}));
+    return;
+  }
+  if (move.how != How::kSame) path = kWhole;
+  // Copying all of one container into another fills it, and does not replace it.
+  if (path == kWhole && move.to.key == End::Key::kNone && slot_of(call, move.to) &&
+      !constructs(program_, call))
+    path = paths_.only({});
+  give(from, call, move.to, path, call.index);
+}
+
+void Propagation::apply(const From& from, const Node& fact, const Place& call, std::uint32_t slot,
+                        const Model& model, bool in_order) {
+  for (const Move& move : model.moves) {
+    const auto path = take(call, move.from, slot, fact.path);
+    if (!path) continue;
+    const bool is_alias = move.how == How::kSame && move.from.key == End::Key::kNone &&
+                          move.to.key == End::Key::kNone;
+    if (move.to.kind == End::Kind::kIntent) {
+      if (in_order) send_intent(from, call, slot, move.to, *path);
+    } else if (in_order) {
+      carry(is_alias ? from.by({}) : from, call, move, *path);
+    } else if (move.how == How::kSame && *path != kWhole && move.to.kind != End::Kind::kStore) {
+      give(from.by({}), call, move.to, *path, fact.since);
+    }
+  }
+  for (const Callback& callback : model.callbacks) {
+    const auto path = take(call, callback.from, slot, fact.path);
+    if (!path) continue;
+    if (callback.to.ends_with("->toString")) {
+      // Turning an object into text runs its own method, and the model carries on with the result.
+      if (!in_order || !paths_.starts_with(*path, StepKind::kField)) continue;
+      const FieldId field{paths_.first(*path).id};
+      const auto read_for_text = [&](program::Site site) {
+        return program_.text(program_.method(site.method).name) == "toString";
+      };
+      if (std::ranges::any_of(program_.sites(field), read_for_text))
+        carry(from, call, model.moves[0], kWhole);
+      continue;
+    }
+    for (const MethodId target : dispatch_.overrides(
+             callback.to, call, callback.on ? slot_of(call, *callback.on) : std::nullopt)) {
+      hand_to(from, target, callback.parameter + 1, *path);
+    }
+  }
+}
+
+// The object that `call` returned or constructed was written to.
+void Propagation::apply_backward(const From& from, const Node& fact, const Place& call) {
+  const Model& model = *models_.of(call.called());
+  if (!model.channel.empty()) sink(from.by(hop_at(call, Hop::Kind::kChannel)), call, model.channel);
+  bool traced = !model.channel.empty();
+  for (const Move& move : model.moves) {
+    if (move.how == How::kWrites) give(from.by(hop_at(call)), call, move.to, kWhole, fact.since);
+    if (move.how != How::kSame || move.to.kind != End::Kind::kResult ||
+        move.to.key != End::Key::kNone)
+      continue;
+    const auto slot = slot_of(call, move.from);
+    if (!slot || (*slot == 0 && constructs(program_, call))) continue;
+    traced = true;
+    for (const PathStep key : keys_of(call, move.from)) {
+      const auto inside =
+          move.from.key == End::Key::kNone ? fact.path : paths_.prepend(key, fact.path);
+      if (inside) written(from, call, *slot, *inside, fact.since);
+    }
+  }
+  if (!traced && !constructs(program_, call)) escape(from, fact.path);
+}
+
+// What goes in comes out of the result. Setters and getters of one name pair up, and the usual
+// verbs put their argument into the receiver.
+void Propagation::apply_default(const From& from, const Place& call, std::uint32_t slot,
+                                Path path) {
+  const program::Method& called = program_.method(call.called());
+  const std::string_view name = program_.text(called.name);
+  const bool has_receiver = first_argument(call) == 1;
+  const bool is_fluent = has_receiver && program_.return_type(called.proto) == called.owner;
+  if (has_receiver && slot > 0 && name.starts_with("set")) {
+    const End property{.kind = End::Kind::kThis, .key = End::Key::kNamed, .name = name.substr(3)};
+    give(from, call, property, path, call.index);
+    if (is_fluent)
+      give(from, call, {.key = End::Key::kNamed, .name = property.name}, path, call.index);
+    return;
+  }
+  if (has_receiver && slot == 0 && paths_.starts_with(path, StepKind::kProperty)) {
+    if (is_fluent || name == "build") holds(from.by({}), call, path);
+    const bool is_getter =
+        name.starts_with("get") && paths_.first(path).id == paths_.key(name.substr(3));
+    if (is_getter) holds(from, call, paths_.rest(path));
+    if (name != "toString" || program_.descriptor(called.owner).starts_with("Landroid/")) return;
+  }
+  if (!paths_.is_shown(path)) return;
+  if (has_receiver && slot > 0 && stores_its_argument(name)) {
+    give(from, call, {.kind = End::Kind::kThis, .key = End::Key::kAny}, kWhole, call.index);
+  }
+  if (slot > 0 || name != "<init>") carry(from, call, {.how = How::kShown}, path);
+}
+
+void Propagation::apply_reflected(const From& from, const Place& call,
+                                  const ReflectiveCall& reflective, std::uint32_t slot, Path path) {
+  if (slot != 2) return;
+  for (int i = 0; i < flow_models().models_size(); ++i) {
+    const auto names_it = [&](const std::string& api) { return reflective.is(api, hierarchy_); };
+    if (std::ranges::none_of(flow_models().models(i).methods(), names_it)) continue;
+    for (const Move& move : models_.at(i).moves) {
+      if (move.to.kind == End::Kind::kSink && paths_.is_shown(path)) sink(from, call, move.to.name);
+      if (move.to.kind == End::Kind::kThis && paths_.is_shown(path))
+        written(from, call, 1, paths_.only({}), call.index);
+      if (move.to.kind == End::Kind::kStore)
+        add(from,
+            {Kind::kStore, kNoNode, {}, store_number(move.to.name), kWhole, PathStep::kAnyKey});
+    }
+    return;
+  }
+}
+
+std::uint32_t Propagation::store_number(std::string_view name) {
+  const std::uint32_t number = std::ranges::find(stores_, name) - stores_.begin();
+  if (number == stores_.size()) stores_.push_back(name);
+  return number;
+}
+
+void Propagation::spread_store(const From& from, const Node& cell) {
+  const std::string_view store = stores_[cell.subject];
+  const PathStep stored{StepKind::kKey, cell.since};
+  for (const MethodId reader : models_.readers(store)) {
+    for (const program::Site site : program_.sites(reader)) {
+      ++steps_;
+      // Libraries keep to their own keys, and those are seldom visible as constants.
+      if (!inputs_.graph.is_rooted(site.method) || ownership_.is_library(site.method)) continue;
+      const auto call = place_of(constants_.bodies(), site);
+      if (!call) continue;
+      for (const Move& move : models_.of(reader)->moves) {
+        if (move.from.kind != End::Kind::kStore || move.from.name != store) continue;
+        // An app touches too many files for an unknown name to mean any of them.
+        const auto finds = [&](PathStep key) {
+          return store == "file" ? key == stored && key != PathStep() : key.meets(stored);
+        };
+        if (std::ranges::any_of(keys_of(*call, move.from), finds))
+          carry(from.by(hop_at(*call)), *call, move, cell.path);
+      }
+    }
+  }
+}
+
+void Propagation::send_intent(const From& from, const Place& call, std::uint32_t slot,
+                              const End& end, Path path) {
+  pb::Entry::Kind kind = pb::Entry::no_kind;
+  pb::Entry::Kind_Parse(std::string(end.name), &kind);
+  const Delivery delivery = find_delivery(inputs_, call, slot, kind);
+  if (!delivery.sink.empty()) sink(from, call, delivery.sink);
+  for (const TypeId component : delivery.components)
+    deliver(from, component, "Landroid/content/Intent;", path);
+}
+
+// Gives the data to each parameter of `type` in the component's callbacks, and to its getIntent().
+void Propagation::deliver(const From& from, TypeId component, std::string_view type, Path path) {
+  const TypeId wanted = hierarchy_.find(type);
+  for (const MethodId callback : inputs_.graph.handed_over(component)) {
+    if (ownership_.is_library(callback) ||
+        program_.text(program_.method(callback).name) == "onActivityResult" ||
+        program_.text(program_.method(callback).name).starts_with("start")) {
+      continue;
+    }
+    for (std::uint32_t slot = 1;
+         const TypeId parameter : program_.parameters(program_.method(callback).proto)) {
+      if (parameter == wanted) hand_to(from, callback, slot, path);
+      ++slot;
+    }
+  }
+  for (const MethodId getter : hierarchy_.methods_named(program_.find_string("getIntent"))) {
+    if (program_.return_type(program_.method(getter).proto) != wanted ||
+        !hierarchy_.is_a(component, program_.method(getter).owner))
+      continue;
+    for (const program::Site site : program_.sites(getter)) {
+      ++steps_;
+      if (!inputs_.graph.is_rooted(site.method) || ownership_.is_library(site.method)) continue;
+      const auto call = place_of(constants_.bodies(), site);
+      if (!call) continue;
+      Trace trace = constants_.trace_from(site.method);
+      const auto classes = constants_.classes(trace, *call, 0);
+      if (!classes || std::ranges::count(*classes, component) > 0)
+        holds(from.unbound(), *call, path);
+    }
+  }
+}
+
+}  // namespace tripod::flow

@@ -1,0 +1,132 @@
+// Follows data through an app and builds the Graph. docs/data-flow.md describes the method.
+//
+// One class, in four files: propagation.cc holds the work list and values, memory.cc fields and
+// stores, calls.cc calls into the app's code, and modelled.cc calls into the platform's.
+#pragma once
+
+#include "flow/dispatch.h"
+#include "flow/graph.h"
+#include "flow/models.h"
+
+namespace tripod::flow {
+
+class Propagation {
+ public:
+  Propagation(const FlowInputs& inputs, const Models& models);
+
+  const Graph& graph() const { return graph_; }
+  std::string_view capability(const Node& sink) const { return capabilities_[sink.since]; }
+
+  // Each makes a kSource node and queues what follows from it.
+  NodeId seed_call(const Place& call, const End& into);
+  NodeId seed_value(const Place& value);
+
+  struct Outcome {
+    std::int64_t steps = 0;
+    bool cut_in_own_code = false;
+    bool cut_in_library = false;
+  };
+  // Works through the queue, the app's own code first. What the budgets leave undone is dropped.
+  Outcome run(std::int64_t own_steps, std::int64_t library_steps);
+
+ private:
+  // The node being worked on, and so where new facts come from and which context they stay in.
+  struct From {
+    NodeId node;
+    NodeId context;
+    Hop hop;
+
+    From by(const Hop& other) const { return {node, context, other}; }
+    // Onward from memory or from the platform, where no caller is known.
+    From unbound() const { return {node, kNoNode, hop}; }
+  };
+  // A call that waits for what its callee does with the data.
+  struct Caller {
+    From from;
+    Place call;
+    std::uint32_t since;
+    bool takes_result;
+  };
+  struct Summary {
+    std::vector<Caller> callers;
+    std::vector<NodeId> exits;
+  };
+
+  // propagation.cc
+  NodeId add(const From& from, const Node& node);
+  void holds(const From& from, const Place& value, Path path, std::uint32_t since = kAlways);
+  void written(const From& from, const Place& user, std::uint32_t slot, Path path,
+               std::uint32_t since);
+  void sink(const From& from, const Place& call, std::string_view capability);
+  void process(NodeId id);
+  void follow_use(const From& from, const Node& fact, const Place& user, std::uint32_t slot);
+  void follow_write(const From& from, const Node& fact, const Place& value);
+  bool comes_after(const Place& user, std::uint32_t since);
+  void throw_at(const From& from, const Place& thrower, Path path);
+
+  // memory.cc
+  std::vector<PathStep> keys_at(const Place& user, std::uint32_t slot);
+  PathStep step_of(FieldId field);
+  FieldId field_at(const Place& access) const;
+  bool is_shared(FieldId field);
+  std::optional<std::uint32_t> earlier_write(const Place& read) const;
+  void put(const From& from, const Place& write, Path path);
+  void put_inside(const From& from, const Place& access, std::uint32_t slot, Path path,
+                  std::uint32_t since, bool deep);
+  void escape(const From& from, Path path);
+  void spread_field(const From& from, const Node& cell);
+
+  // calls.cc
+  void follow_call(const From& from, const Node& fact, const Place& call, std::uint32_t slot,
+                   bool in_order);
+  void enter(const Caller& caller, MethodId callee, std::uint32_t slot, Path path, bool descend);
+  void open_entry(NodeId id, const Node& entry);
+  void leave(NodeId id, const Node& exit);
+  void come_back(const Caller& caller, const Node& exit, NodeId through);
+  void leave_to_platform(const From& from, const Node& exit);
+  void hand_to(const From& from, MethodId callback, std::uint32_t slot, Path path);
+  void follow_reflection(const From& from, const Place& call, std::uint32_t slot, Path path);
+  void select(const From& from, const Place& branch);
+  void select_within(const From& from, MethodId method, std::uint32_t depth,
+                     const std::function<bool(std::uint32_t)>& covers);
+
+  // modelled.cc
+  std::optional<std::uint32_t> slot_of(const Place& call, const End& end) const;
+  std::vector<PathStep> keys_of(const Place& call, const End& end);
+  std::optional<Path> take(const Place& call, const End& end, std::uint32_t slot, Path path);
+  void give(const From& from, const Place& call, const End& end, Path path, std::uint32_t since);
+  void carry(const From& from, const Place& call, const Move& move, Path path);
+  void apply(const From& from, const Node& fact, const Place& call, std::uint32_t slot,
+             const Model& model, bool in_order);
+  void apply_backward(const From& from, const Node& fact, const Place& call);
+  void apply_default(const From& from, const Place& call, std::uint32_t slot, Path path);
+  void apply_reflected(const From& from, const Place& call, const ReflectiveCall& reflective,
+                       std::uint32_t slot, Path path);
+  std::uint32_t store_number(std::string_view name);
+  void spread_store(const From& from, const Node& cell);
+  void send_intent(const From& from, const Place& call, std::uint32_t slot, const End& end,
+                   Path path);
+  void deliver(const From& from, TypeId component, std::string_view type, Path path);
+
+  const FlowInputs& inputs_;
+  const Models& models_;
+  Constants& constants_;
+  const program::Hierarchy& hierarchy_;
+  const program::Program& program_;
+  const program::Ownership& ownership_;
+  Dispatch dispatch_;
+  Paths paths_;
+  Graph graph_;
+  std::array<std::deque<NodeId>, 2> queues_;  // In the app's own code, and in libraries.
+  std::int64_t steps_ = 0;
+  std::uint32_t sources_ = 0;
+  std::vector<std::string_view> capabilities_;
+  std::vector<std::string_view> stores_;
+  std::vector<TypeId> containers_;
+  std::unordered_map<NodeId, Summary> summaries_;
+  std::map<std::pair<MethodId, std::uint32_t>, std::vector<bool>> later_blocks_;
+  std::map<std::tuple<MethodId, std::uint32_t, std::uint32_t>, std::vector<PathStep>> keys_;
+  std::map<FieldId, bool> shared_;
+};
+
+}  // namespace tripod::flow

@@ -1,0 +1,89 @@
+#include "flow/reflection.h"
+
+#include <algorithm>
+
+#include "base/split.h"
+
+namespace tripod::flow {
+namespace {
+
+// With the class unknown, a name such as `get` could be anything.
+constexpr std::size_t kShortestTellingName = 9;
+constexpr std::size_t kMaxNamesakes = 4;
+
+std::vector<MethodId> app_targets(const program::Hierarchy& hierarchy, const ReflectiveCall& call) {
+  const program::Program& program = hierarchy.program();
+  const TypeId owner = hierarchy.find(call.owner);
+  std::vector<MethodId> targets;
+  for (const MethodId id : hierarchy.methods_named(program.find_string(call.name))) {
+    const TypeId defining = program.method(id).owner;
+    if (program.definition(id) == nullptr) continue;
+    if (call.owner.empty() || hierarchy.is_a(owner, defining) ||
+        (owner && hierarchy.is_a(defining, owner))) {
+      targets.push_back(id);
+    }
+  }
+  if (targets.size() > (call.owner.empty() ? kMaxNamesakes : 8 * kMaxNamesakes)) targets.clear();
+  return targets;
+}
+
+}  // namespace
+
+bool ReflectiveCall::is(std::string_view api, const program::Hierarchy& hierarchy) const {
+  const auto [api_owner, member] = split_once(api, "->");
+  const std::string_view api_name = split_once(member, "(").first;
+  const bool is_prefix = api_name.ends_with('*');
+  if (is_prefix ? !name.starts_with(api_name.substr(0, api_name.size() - 1)) : api_name != name)
+    return false;
+  if (owner.empty()) return !is_prefix && name.size() >= kShortestTellingName;
+  return owner == api_owner || hierarchy.is_a(hierarchy.find(owner), hierarchy.find(api_owner));
+}
+
+Reflection find_reflection(Constants& constants) {
+  const program::Hierarchy& hierarchy = constants.hierarchy();
+  const program::Program& program = hierarchy.program();
+  const auto each_call = [&](std::string_view api, auto visit) {
+    for (const MethodId method : constants.apis().methods(api)) {
+      for (const program::Site site : program.sites(method)) {
+        // A library cannot know the app's names, and what it does know is no secret.
+        if (constants.ownership().is_library(site.method)) continue;
+        if (const auto place = place_of(constants.bodies(), site)) visit(site, *place);
+      }
+    }
+  };
+  Reflection found;
+  for (const char* api :
+       {"Ljava/lang/Class;->newInstance", "Ljava/lang/reflect/Constructor;->newInstance"}) {
+    each_call(api, [&](program::Site site, const Place& place) {
+      for (const Constant& made : constants.of(place, 0)) {
+        const TypeId type =
+            made.kind == Constant::Kind::kClass ? hierarchy.find(made.value) : TypeId();
+        if (program.find_class(type) != nullptr)
+          found.links.push_back({site.method, site.offset, {}, type});
+      }
+    });
+  }
+  each_call("Ljava/lang/reflect/Method;->invoke", [&](program::Site site, const Place& place) {
+    Trace trace = constants.trace_from(site.method);
+    for (const Place& lookup : trace.origins(place, 0)) {
+      if (!lookup.is_call() ||
+          !program.text(program.method(lookup.called()).name).ends_with("Method"))
+        continue;
+      const std::vector<Constant> names = constants.of(trace, lookup, 1);
+      for (const Constant& owner : constants.of(trace, lookup, 0)) {
+        for (const Constant& name : names) {
+          if (name.kind != Constant::Kind::kText || !name.is_exact()) continue;
+          ReflectiveCall call{site, owner.kind == Constant::Kind::kClass ? owner.value : "",
+                              name.value};
+          call.targets = app_targets(hierarchy, call);
+          for (const MethodId target : call.targets)
+            found.links.push_back({site.method, site.offset, target});
+          found.calls.push_back(std::move(call));
+        }
+      }
+    }
+  });
+  return found;
+}
+
+}  // namespace tripod::flow
