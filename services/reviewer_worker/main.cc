@@ -1,21 +1,18 @@
 // tripod-reviewer-worker: puts each claim to the verifier, and then to a model.
+#include "agent_main.h"
 #include "agents/reviewer.h"
-#include "bus/worker.h"
 
-namespace tripod {
+namespace tripod::agents {
 namespace {
 
-Result<> work(const agents::Context& context, const pb::Task& task, pb::TaskResult& result) {
-  *result.mutable_reviewed() = TRIPOD_TRY(agents::review(context, task.review().thread()));
-  return {};
-}
-
-Result<bus::Handlers> start(const pb::Settings& settings) {
-  const auto resources = TRIPOD_TRY(agents::Resources::load(settings.overrides()));
-  return bus::Handlers{.run = agents::task_handler(resources, work)};
+Work prepare(const Resources& /*resources*/) {
+  return [](const Context& context, const pb::Task& task, pb::TaskResult& result) -> Result<> {
+    *result.mutable_reviewed() = TRIPOD_TRY(review(context, task.review().thread()));
+    return {};
+  };
 }
 
 }  // namespace
-}  // namespace tripod
+}  // namespace tripod::agents
 
-int main(int argc, char** argv) { return tripod::bus::run_worker(argc, argv, tripod::start); }
+int main(int argc, char** argv) { return tripod::run_agent(argc, argv, tripod::agents::prepare); }

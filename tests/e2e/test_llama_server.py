@@ -1,0 +1,115 @@
+"""A job through all five workers against a real llama-server.
+
+The model is random but for a fixed order of preference among tokens, and knows nothing. Every reply
+is JSON of the right shape only because the server enforces our schemas.
+"""
+
+import json
+import shutil
+import socket
+import subprocess
+import time
+import urllib.request
+
+import gguf
+import numpy as np
+import pytest
+
+WIDTH = 64
+CITATION = {"method": "La/Inbox;->onReceive", "offset": 7, "code": "getMessageBody("}
+
+# The most liked first. With these it closes each string and list at once, and fills the one list in
+# which the citation is allowed. Where a schema offers a choice, the letters make it.
+FAVOURITES = ["</s>", json.dumps(CITATION, separators=(",", ":")), *'"]},{:[am']
+
+
+def write_model(path):
+    kinds = gguf.TokenType
+    tokens = {"<unk>": kinds.UNKNOWN, "<s>": kinds.CONTROL, "</s>": kinds.CONTROL}
+    tokens |= {f"<0x{byte:02X}>": kinds.BYTE for byte in range(256)}
+    tokens |= {"▁": kinds.NORMAL, "<|im_start|>": kinds.CONTROL, "<|im_end|>": kinds.CONTROL}
+    tokens |= {token: kinds.NORMAL for token in FAVOURITES if token not in tokens}
+    names = list(tokens)
+
+    writer = gguf.GGUFWriter(path, "llama")
+    writer.add_context_length(32768)
+    writer.add_embedding_length(WIDTH)
+    writer.add_block_count(1)
+    writer.add_feed_forward_length(WIDTH)
+    writer.add_head_count(2)
+    writer.add_layer_norm_rms_eps(1e-5)
+    writer.add_tokenizer_model("llama")
+    writer.add_token_list(names)
+    writer.add_token_types(list(tokens.values()))
+    writer.add_token_scores([0.0] * len(names))
+    writer.add_add_space_prefix(False)
+
+    random = np.random.default_rng(0)
+
+    def noise(rows):
+        return random.normal(0, 0.002, (rows, WIDTH)).astype(np.float32)
+
+    # Every token's embedding is large in dimension 0, so that column of the output is a bias.
+    embedding, output = noise(len(names)), noise(len(names))
+    embedding[:, 0] = 1
+    for byte in range(ord("!"), ord("~")):
+        output[names.index(f"<0x{byte:02X}>"), 0] = 0.5
+    for rank, token in enumerate(reversed(FAVOURITES)):
+        output[names.index(token), 0] = 1 + rank / 4
+    writer.add_tensor("token_embd.weight", embedding)
+    writer.add_tensor("output.weight", output)
+    for name in ("output_norm", "blk.0.attn_norm", "blk.0.ffn_norm"):
+        writer.add_tensor(f"{name}.weight", np.ones(WIDTH, np.float32))
+    for name in ("attn_q", "attn_k", "attn_v", "attn_output", "ffn_gate", "ffn_up", "ffn_down"):
+        writer.add_tensor(f"blk.0.{name}.weight", noise(WIDTH))
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()
+
+
+def wait_until_healthy(server, url):
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    deadline = time.monotonic() + 120
+    while server.poll() is None and time.monotonic() < deadline:
+        try:
+            opener.open(f"{url}/health", timeout=5).close()
+            return
+        except OSError:
+            time.sleep(0.1)
+    pytest.fail("llama-server did not start")
+
+
+@pytest.fixture
+def llama_url(tmp_path):
+    if not shutil.which("llama-server"):
+        pytest.skip("llama-server is not in PATH; tests/run.sh installs it from conda-forge")
+    write_model(tmp_path / "tiny.gguf")
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    options = f"--host 127.0.0.1 --port {port} -c 16384 -np 1 -t 1 --chat-template chatml"
+    with subprocess.Popen(
+        ["llama-server", "-m", tmp_path / "tiny.gguf", *options.split()]
+    ) as server:
+        try:
+            wait_until_healthy(server, f"http://127.0.0.1:{port}")
+            yield f"http://127.0.0.1:{port}/v1"
+        finally:
+            server.kill()
+
+
+def test_a_job_passes_through_all_five_workers(tripod, build_app, llama_url):
+    tripod.env["TRIPOD_MODEL_MAX_LEADS"] = "1"
+    app = build_app("forwarder")
+    (report,) = tripod.json("scan", app, "--model-url", llama_url, "--model", "tiny", timeout=600)
+
+    assert report["analysis"] == "model_reviewed"
+    assert report["usage"]["model_calls"] == 4
+    assert report["verdict"]["model_label"] == "malicious"
+    (finding,) = [f for f in report["findings"] if f["proposed_by"] == "explorer:tiny"]
+    assert [(review["by"], review["decision"]) for review in finding["reviews"]] == [
+        ("verifier", "accept"),
+        ("reviewer:tiny", "accept"),
+    ]
+    assert "getMessageBody" in finding["evidence"][0]["code"]
