@@ -7,6 +7,7 @@ option(TRIPOD_FUZZ "Build the libFuzzer targets (needs Clang)" OFF)
 
 include(libs/toolchain.cmake)
 include(libs/targets.cmake)
+include(libs/static.cmake)
 
 add_subdirectory(proto)
 foreach(library IN LISTS TRIPOD_LAYERS)

@@ -10,13 +10,12 @@ endfunction()
 
 extractor_part(channel SOURCES channel.cc)
 # Outside the sandbox. The client links the launcher too, for `inspect`.
-extractor_part(launcher SOURCES child.cc LINKS extractor_channel)
+extractor_part(launcher SOURCES child.cc LINKS extractor_channel tripod_rules)
 extractor_part(broker SOURCES broker.cc pool.cc unpack.cc LINKS extractor_launcher tripod_store)
 # Inside it.
 extractor_part(confined SOURCES sandbox.cc serve.cc LINKS extractor_channel ${SECCOMP_ARCHIVE})
 
 tripod_program(tripod-extractor-feed SOURCES feed_main.cc LINKS extractor_confined tripod_feed)
 tripod_program(tripod-extractor SOURCES main.cc USES bus LINKS extractor_broker)
-if(TARGET tripod_extract)
 tripod_program(tripod-extractor-child SOURCES child_main.cc USES extract LINKS extractor_confined)
-endif()
+tripod_link_statically(tripod-extractor-child crypto deflate re2 z)

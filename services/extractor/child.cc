@@ -6,7 +6,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <csignal>
 
@@ -14,6 +13,7 @@
 #include "base/text.h"
 #include "base/yaml.h"
 #include "extractor/contract.h"
+#include "rules/yaml_files.h"
 
 namespace tripod::extractor {
 namespace {
@@ -22,26 +22,6 @@ namespace fs = std::filesystem;
 using Status = Channel::Status;
 
 constexpr std::size_t kMaxErrorBytes = 1000;
-
-Result<pb::Catalogue> read_catalogue(const fs::path& folder) {
-  std::error_code error;
-  std::vector<fs::path> files;
-  for (const fs::path& file : fs::directory_iterator(folder, error)) {
-    const bool is_yaml = file.extension() == ".yaml" || file.extension() == ".yml";
-    if (is_yaml && !file.filename().native().starts_with('.')) files.push_back(file);
-  }
-  if (error && error != std::errc::no_such_file_or_directory) {
-    return fail("{}: {}", folder.native(), error.message());
-  }
-  std::ranges::sort(files);
-  pb::Catalogue catalogue;
-  for (const fs::path& file : files) {
-    pb::Catalogue part;
-    TRIPOD_TRY(read_yaml_file(file, part));
-    catalogue.MergeFrom(part);
-  }
-  return catalogue;
-}
 
 // Errors leave the path out: the caller knows the name that the user knows.
 Result<UniqueFd> open_sample(const fs::path& path) {
@@ -83,9 +63,11 @@ tl::unexpected<pb::Failure> failure(pb::Failure::Cause cause, std::string messag
 
 Result<ChildPlan> sample_plan(const pb::Settings& settings) {
   ChildPlan plan{sibling_program("tripod-extractor-child"), {}, settings.extractor()};
-  if (!settings.overrides().empty()) {
-    *plan.setup.mutable_catalogue() =
-        TRIPOD_TRY(read_catalogue(fs::path(settings.overrides()) / "android" / "catalogue"));
+  for (const fs::path& file :
+       TRIPOD_TRY(rules::yaml_files(settings.overrides(), "android/catalogue"))) {
+    pb::Catalogue additions;
+    TRIPOD_TRY(read_yaml_file(file, additions));
+    plan.setup.mutable_catalogue()->MergeFrom(additions);
   }
   return plan;
 }

@@ -1,0 +1,19 @@
+# tripod_link_statically(TARGET library...)
+#
+# Takes fmt, the C++ runtime and each lib`library`.a into the program, which saves it milliseconds
+# of loading and relocating at every start. mold prefers whichever comes first on the command line,
+# so the shared libraries that Tripod's own libraries name end up unused, and are dropped. The program
+# must load no other C++ library, which would bring a second runtime.
+add_library(static_fmt OBJECT ${CMAKE_SOURCE_DIR}/libs/base/static_fmt.cc)
+
+function(tripod_link_statically target)
+  if(TRIPOD_SANITIZE OR TRIPOD_FUZZ)
+    return()
+  endif()
+  target_link_libraries(${target} PRIVATE static_fmt)
+  target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)
+  foreach(library IN LISTS ARGN)
+    find_library(${library}_archive lib${library}.a REQUIRED)
+    target_link_options(${target} PRIVATE ${${library}_archive})
+  endforeach()
+endfunction()
