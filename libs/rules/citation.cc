@@ -42,16 +42,19 @@ pb::Evidence cite(const pb::CodePoint& at, const std::string& capability, const 
 pb::Evidence cite(const pb::Flow& flow, const pb::Route* route) {
   pb::Evidence evidence = cite(flow.sink(), flow.to(), route);
   evidence.set_grade(flow.implicit() ? pb::Evidence::reachable : pb::Evidence::flows);
-  const auto add_step = [&](const pb::CodePoint& step) {
-    const auto& steps = evidence.steps();
-    if (steps.empty() || steps.rbegin()->offset() != step.offset() ||
-        steps.rbegin()->method() != step.method()) {
-      *evidence.add_steps() = step;
-    }
+  // Several instructions make one line of the code view, and a reader wants each line once.
+  const auto repeats_last = [&](const pb::CodePoint& step) {
+    const pb::CodePoint& last = *evidence.steps().rbegin();
+    return last.method() == step.method() &&
+           (last.offset() == step.offset() || (!step.code().empty() && last.code() == step.code()));
   };
-  add_step(flow.source());
-  for (const pb::CodePoint& step : flow.steps()) add_step(step);
-  add_step(flow.sink());
+  *evidence.add_steps() = flow.source();
+  for (const pb::CodePoint& step : flow.steps()) {
+    if (!repeats_last(step)) *evidence.add_steps() = step;
+  }
+  if (evidence.steps_size() > 1 && repeats_last(flow.sink()))
+    evidence.mutable_steps()->RemoveLast();
+  *evidence.add_steps() = flow.sink();
   return evidence;
 }
 

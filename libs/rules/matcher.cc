@@ -49,6 +49,12 @@ bool forbids_user(const pb::Where* where) {
   return where->has_user_action() && !where->user_action();
 }
 
+// Equal for uses that count as one thing: of one string, or on one line.
+std::string name_of(const Use& use) {
+  if (use.string != nullptr) return use.string->value();
+  return use.at().code().empty() ? "" : use.at().method() + use.at().code();
+}
+
 // Gathers the evidence of the parts of a condition that hold.
 struct Tally {
   void add(const Match& match) {
@@ -91,14 +97,21 @@ class Matcher::Hits {
   std::set<std::string> seen_;
 };
 
-Matcher::Matcher(const pb::Bundle& bundle, const RulesById& rules, const Patterns& patterns)
-    : bundle_(bundle), rules_(rules), patterns_(patterns), facts_(Facts::of(bundle)) {
+Matcher::Matcher(const pb::Bundle& bundle, const RulesById& rules, const Patterns& patterns,
+                 const Catalogue& catalogue)
+    : bundle_(bundle),
+      rules_(rules),
+      patterns_(patterns),
+      catalogue_(catalogue),
+      facts_(Facts::of(bundle)),
+      permissions_(bundle.app().permissions().begin(), bundle.app().permissions().end()) {
   for (const pb::MethodFacts& method : bundle.methods()) {
     if (!method.routes().empty() && std::ranges::all_of(method.routes(), &pb::Route::user_action)) {
       only_for_user_.insert(method.method());
     }
   }
   for (const pb::Component& component : bundle.app().components()) {
+    permissions_.insert(component.permission());
     if (!is_launcher(component)) continue;
     launchers_.insert(component.name());
     if (!component.target().empty()) launchers_.insert(component.target());
@@ -170,8 +183,8 @@ void Matcher::find_uses(const pb::UseTest& test, const Context& context, Hits& h
       if (hits.full()) return;
       const auto route = admit(use.method->routes(), use.method->library(), needs_route, context);
       if (!route || !passes(test, use)) continue;
-      hits.add(cite(use.at(), capability, *route),
-               use.string != nullptr ? use.string->value() : "");
+      if (use.method->library() && !is_permitted(capability)) continue;
+      hits.add(cite(use.at(), capability, *route), name_of(use));
     }
   }
 }
@@ -185,6 +198,7 @@ void Matcher::find_flows(const pb::FlowTest& test, const Context& context, Hits&
         !patterns_.found(test.sink_api(), flow->sink().api())) {
       continue;
     }
+    if (flow->library() && !(is_permitted(flow->from()) && is_permitted(flow->to()))) continue;
     // A flow's routes lead to its source, but the user may stand before its sink instead.
     if (only_for_user_.contains(flow->sink().method()) &&
         std::ranges::any_of(context.wheres, forbids_user)) {
@@ -269,6 +283,14 @@ std::optional<const pb::Route*> Matcher::admit(
   }
   if (best == nullptr && needs_route) return std::nullopt;
   return best;
+}
+
+bool Matcher::is_permitted(const std::string& capability) const {
+  // Code that another app loads runs with that app's permissions.
+  if (bundle_.app().package().empty() || !bundle_.origin().empty()) return true;
+  const auto& needed = catalogue_[capability].permissions();
+  return needed.empty() ||
+         std::ranges::any_of(needed, [&](const auto& name) { return permissions_.contains(name); });
 }
 
 bool Matcher::passes(const pb::Where& where, const pb::Route& route) const {

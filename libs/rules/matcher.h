@@ -15,7 +15,8 @@ using Match = std::optional<std::vector<pb::Evidence>>;
 // Its arguments must outlive it, and the rules must have passed the lint.
 class Matcher {
  public:
-  Matcher(const pb::Bundle& bundle, const RulesById& rules, const Patterns& patterns);
+  Matcher(const pb::Bundle& bundle, const RulesById& rules, const Patterns& patterns,
+          const Catalogue& catalogue);
 
   // Remembered, since rules build on one another.
   const Match& match(const pb::Rule& rule);
@@ -41,6 +42,8 @@ class Matcher {
   std::optional<const pb::Route*> admit(const google::protobuf::RepeatedPtrField<pb::Route>& routes,
                                         bool library, bool needs_route,
                                         const Context& context) const;
+  // Libraries carry code for permissions that the app never asks for, and that code cannot work.
+  bool is_permitted(const std::string& capability) const;
   bool passes(const pb::Where& where, const pb::Route& route) const;
   bool passes(const pb::UseTest& test, const Use& use) const;
   bool passes(const pb::ArgumentTest& test, const pb::Argument& argument) const;
@@ -49,7 +52,9 @@ class Matcher {
   const pb::Bundle& bundle_;
   const RulesById& rules_;
   const Patterns& patterns_;
+  const Catalogue& catalogue_;
   Facts facts_;
+  std::set<std::string_view> permissions_;    // Requested, or guarding a component.
   std::set<std::string> launchers_;           // Java names, of aliases and of their targets too.
   std::set<std::string_view> only_for_user_;  // Methods whose every route has a user's action.
   std::map<std::pair<const Facts*, pb::Condition::Scope>, std::map<std::string_view, Facts>>

@@ -31,9 +31,10 @@ pb::Finding finding_of(const pb::Rule& rule) {
 
 }  // namespace
 
-Result<RuleSet> RuleSet::load(const std::filesystem::path& overrides, const Catalogue& catalogue,
+Result<RuleSet> RuleSet::load(const std::filesystem::path& overrides, Catalogue catalogue,
                               const IsTechnique& is_technique) {
   RuleSet set;
+  set.catalogue_ = std::move(catalogue);
   pb::Rules built_in;
   const std::string_view packed = embedded::built_in_rules();
   built_in.ParseFromArray(packed.data(), static_cast<int>(packed.size()));
@@ -58,7 +59,7 @@ Result<RuleSet> RuleSet::load(const std::filesystem::path& overrides, const Cata
     set.rules_[rule.id()] = rule;
   }
 
-  const Names names{catalogue, set.rules_, is_technique};
+  const Names names{set.catalogue_, set.rules_, is_technique};
   for (const auto& [id, rule] : set.rules_) {
     if (const Result<> clean = lint(rule, names, set.patterns_); !clean) {
       return fail("{}: {}", file_of.contains(id) ? file_of[id] : "built-in rule " + id,
@@ -71,7 +72,7 @@ Result<RuleSet> RuleSet::load(const std::filesystem::path& overrides, const Cata
 std::vector<pb::Finding> RuleSet::match(const pb::Bundle& bundle) const {
   std::map<std::string_view, pb::Finding> by_id;
   for (const pb::Bundle* part : with_children(bundle)) {
-    Matcher matcher(*part, rules_, patterns_);
+    Matcher matcher(*part, rules_, patterns_, catalogue_);
     for (const auto& [id, rule] : rules_) {
       const Match& match = matcher.match(rule);
       if (!match) continue;

@@ -13,7 +13,7 @@ class RuleSet {
  public:
   // The built-in rules. Those under `overrides`/rules replace the ones of the same id, or add to
   // them. A rule that fails the lint is an error that names its file.
-  static Result<RuleSet> load(const std::filesystem::path& overrides, const Catalogue& catalogue,
+  static Result<RuleSet> load(const std::filesystem::path& overrides, Catalogue catalogue,
                               const IsTechnique& is_technique);
 
   // One finding for each rule that matches `bundle` or a child of it, in order of id. They are not
@@ -21,8 +21,10 @@ class RuleSet {
   std::vector<pb::Finding> match(const pb::Bundle& bundle) const;
 
   const RulesById& rules() const { return rules_; }
+  const Catalogue& catalogue() const { return catalogue_; }
 
  private:
+  Catalogue catalogue_;
   RulesById rules_;
   Patterns patterns_;
 };

@@ -8,9 +8,9 @@ namespace tripod::verdict {
 Result<Ranker> Ranker::load(const std::filesystem::path& overrides) {
   Ranker ranker;
   ranker.techniques_ = TRIPOD_TRY(knowledge::Techniques::load(overrides));
-  ranker.catalogue_ = TRIPOD_TRY(rules::Catalogue::load(overrides));
+  auto catalogue = TRIPOD_TRY(rules::Catalogue::load(overrides));
   const auto is_live = [&](std::string_view id) { return ranker.techniques_.find(id) != nullptr; };
-  ranker.rules_ = TRIPOD_TRY(rules::RuleSet::load(overrides, ranker.catalogue_, is_live));
+  ranker.rules_ = TRIPOD_TRY(rules::RuleSet::load(overrides, std::move(catalogue), is_live));
   return ranker;
 }
 
@@ -26,9 +26,9 @@ Result<pb::Ranking> Ranker::rank(const pb::Bundle& bundle) const {
     *finding.add_reviews() = std::move(review);
     *ranking.add_findings() = std::move(finding);
   }
-  for (pb::Lead& lead : rules::rank_leads(bundle, catalogue_))
+  for (pb::Lead& lead : rules::rank_leads(bundle, rules_.catalogue()))
     *ranking.add_leads() = std::move(lead);
-  for (std::string& capability : rules::own_capabilities(bundle, catalogue_)) {
+  for (std::string& capability : rules::own_capabilities(bundle, rules_.catalogue())) {
     ranking.add_capabilities(std::move(capability));
   }
   return ranking;

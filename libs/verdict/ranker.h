@@ -23,7 +23,6 @@ class Ranker {
 
  private:
   knowledge::Techniques techniques_;
-  rules::Catalogue catalogue_;
   rules::RuleSet rules_;
 };
 

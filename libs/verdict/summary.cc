@@ -71,6 +71,7 @@ std::string unread(const pb::Report& report) {
 bool own_code_uses_network(const pb::Bundle& bundle) {
   for (const pb::Bundle* part : rules::with_children(bundle)) {
     for (const pb::Flow& flow : part->flows()) {
+      if (flow.library()) continue;
       if (flow.to().starts_with("network.") || flow.from().starts_with("network.")) return true;
     }
     for (const pb::MethodFacts& method : part->methods()) {
@@ -131,7 +132,7 @@ std::string summarize(const pb::Report& report, const pb::Bundle& bundle) {
   }
   if (const std::string reason = unread(report); !reason.empty()) {
     text += fmt::format(" Its main logic may not have been read: {}.", reason);
-  } else if (!own_code_uses_network(bundle)) {
+  } else if (found.empty() && !own_code_uses_network(bundle)) {
     text += " No network call was found in its own code.";
   }
   return text;

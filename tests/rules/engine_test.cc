@@ -17,7 +17,7 @@ using testing::IsEmpty;
 constexpr std::string_view kBundle = R"(
 app:
   package: app.test
-  permissions: [INTERNET, READ_SMS]
+  permissions: [android.permission.READ_SMS, READ_SMS]
   components:
     - kind: activity
       name: a.Main
@@ -158,6 +158,17 @@ TEST(Engine, CombinesConditions) {
       {"{any: [" + wipe + "," + send + "], at_least: 2}", "no match"},
       {"{rule: [remote/wipe, sms/theft]}", "4"},
   });
+}
+
+TEST(Engine, PassesOverLibraryCodeThatLacksItsPermission) {
+  const RuleSet rules = must(load({}));
+  const std::string flow = R"(
+flows: {from: sms.read, to: network.send, library: true, routes: {entry: {kind: receiver}}}
+)";
+  const std::string app = "app: {package: a, permissions: [android.permission.INTERNET";
+  EXPECT_FALSE(finding(rules, "sms/theft", flow + app + "]}"));
+  EXPECT_TRUE(finding(rules, "sms/theft", flow + app + ", android.permission.RECEIVE_SMS]}"));
+  EXPECT_TRUE(finding(rules, "sms/theft", flow));
 }
 
 TEST(Engine, AChildsFindingSaysWhereItCameFrom) {

@@ -76,9 +76,6 @@ capabilities:
     summary: installs apps
     weight: 7
     behaviour: Stealthy Download
-    permissions:
-      - android.permission.REQUEST_INSTALL_PACKAGES
-      - android.permission.INSTALL_PACKAGES
     methods:
       - Landroid/content/pm/PackageInstaller$Session;->openWrite
       - Landroid/content/pm/PackageInstaller$Session;->commit

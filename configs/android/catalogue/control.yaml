@@ -64,6 +64,15 @@ capabilities:
     patterns:
       - '(?i)(^uninstall$|^force stop$|UninstallerActivity|DeviceAdminAdd$|InstalledAppDetails(Top)?$|settings:id/(force_stop|uninstall)_button)'
 
+  - id: keyboard.input
+    summary: types into and reads text fields as a keyboard
+    weight: 4
+    behaviour: Privacy Stealing
+    permissions:
+      - android.permission.BIND_INPUT_METHOD
+    methods:
+      - Landroid/inputmethodservice/InputMethodService;->getCurrentInputConnection
+
   - id: input.inject
     summary: injects touches or keys
     weight: 6

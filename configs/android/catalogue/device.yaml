@@ -64,8 +64,6 @@ capabilities:
     summary: lists the installed apps
     weight: 4
     behaviour: Privacy Stealing
-    permissions:
-      - android.permission.QUERY_ALL_PACKAGES
     methods:
       - Landroid/content/pm/PackageManager;->getInstalledPackages
       - Landroid/content/pm/PackageManager;->getInstalledApplications

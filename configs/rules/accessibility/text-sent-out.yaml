@@ -9,6 +9,12 @@ category: spyware
 attack: [T1453, T1417.001, T1646]
 benign_uses: Screen translators and remote support.
 match:
-  flow: {from: accessibility.read, to: [network.send, sms.send]}
-  where: {user_action: false}
+  all:
+    - flow: {from: accessibility.read, to: [network.send, sms.send]}
+      where: {user_action: false}
+    # An app with no such service makes these calls only on its own views or notifications.
+    - any:
+        - component: {permission: android.permission.BIND_ACCESSIBILITY_SERVICE}
+        - component: {action: android.accessibilityservice.AccessibilityService}
+        - not: {app: {}}  # A DEX, whose service another manifest declares.
 tests: {matches: [accessibility_bot], near_misses: [screen_reader]}

@@ -8,7 +8,10 @@ benign_uses: Backup, maps and sharing.
 match:
   all:
     - flow:
-        from: [sms.read, contacts.read, calllog.read, calendar.read, location.read, accounts.read]
+        from: [sms.read, contacts.read, calllog.read, calendar.read, location.read, accounts.read,
+               clipboard.read]
         to: network.send
-    - not: {rule: [sms/theft, spy/contacts, spy/call-log, spy/calendar, spy/location, spy/accounts]}
+    - not:
+        rule: [sms/theft, spy/contacts, spy/call-log, spy/calendar, spy/location, spy/accounts,
+               spy/clipboard]
 tests: {matches: [backup], near_misses: [spy]}

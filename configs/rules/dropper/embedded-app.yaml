@@ -9,7 +9,13 @@ benign_uses: Installers of companion apps.
 match:
   all:
     - uses: {capability: asset.read}
-    - uses: {capability: [package.install, package.shell]}
+    - any:
+        - uses: {capability: package.install, api: PackageInstaller}
+        # A MIME type or a command line installs nothing until it is used.
+        - all:
+            - uses: {capability: [package.install, package.shell]}
+            - uses: {capability: [ipc.send, command.exec]}
+          same: method
   same: class
   where: {user_action: false, library: false}
 tests: {matches: [rooter], near_misses: [root_checker]}

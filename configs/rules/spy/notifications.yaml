@@ -7,6 +7,12 @@ category: spyware
 attack: [T1517, T1646]
 benign_uses: Watch companions and desktop mirrors.
 match:
-  flow: {from: notification.read, to: [network.send, sms.send]}
-  where: {user_action: false}
+  all:
+    - flow: {from: notification.read, to: [network.send, sms.send]}
+      where: {user_action: false}
+    # An app with no such service makes these calls only on its own views or notifications.
+    - any:
+        - component: {permission: android.permission.BIND_NOTIFICATION_LISTENER_SERVICE}
+        - component: {action: android.service.notification.NotificationListenerService}
+        - not: {app: {}}  # A DEX, whose service another manifest declares.
 tests: {matches: [banker], near_misses: [wallet]}

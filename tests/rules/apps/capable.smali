@@ -10,6 +10,22 @@
 #|     <action android:name="app.test.READ"/>
 #|   </intent-filter>
 #| </receiver>
+#| <service android:name=".Keys" android:permission="android.permission.BIND_INPUT_METHOD"/>
+
+.class public Lapp/test/Keys;
+.super Landroid/inputmethodservice/InputMethodService;
+
+.method public constructor <init>()V
+  .locals 0
+  invoke-direct {p0}, Landroid/inputmethodservice/InputMethodService;-><init>()V
+  return-void
+.end method
+
+.method public onCreate()V
+  .locals 0
+  invoke-virtual {p0}, Landroid/inputmethodservice/InputMethodService;->getCurrentInputConnection()Landroid/view/inputmethod/InputConnection;
+  return-void
+.end method
 
 .class public Lapp/test/Main;
 .super Landroid/app/Activity;
