@@ -85,12 +85,6 @@ Result<UniqueFd> open_log(const fs::path& data_dir) {
 
 }  // namespace
 
-Result<std::unique_ptr<Connection>> Connection::open(pb::Settings settings) {
-  auto connection = std::make_unique<Connection>(std::move(settings));
-  TRIPOD_TRY(connection->attach());
-  return connection;
-}
-
 Connection::~Connection() {
   if (!socket_) return;
   pb::Request request;

@@ -23,11 +23,14 @@ inline constexpr int kReadyFd = 4;  // To be closed once it serves, or given the
 // one dies. An automatic tripodd stays for as long as any Connection to it is open.
 class Connection {
  public:
-  static Result<std::unique_ptr<Connection>> open(pb::Settings settings);
   explicit Connection(pb::Settings settings) : settings_(std::move(settings)) {}
   // If this ends a tripodd that we started, it has gone on return.
   ~Connection();
 
+  // Finds or starts the daemon, as call() does when it must.
+  Result<> attach();
+
+  // The one last attached to.
   const pb::Welcome& daemon() const { return welcome_; }
 
   // Blocks for the reply, whose `error` becomes the Error. `progress` is called about once a second
@@ -36,7 +39,6 @@ class Connection {
   Result<pb::Reply> call(const pb::Request& request, const Progress& progress = {});
 
  private:
-  Result<> attach();
   Result<> start_daemon(UniqueFd lock);
 
   pb::Settings settings_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/limits.h"
+
 namespace tripod::client {
 namespace {
 
@@ -126,10 +128,16 @@ Result<> status(Session& session, const Hashes& hashes, bool all) {
 }
 
 Result<> cancel(Session& session, const Hashes& hashes) {
-  return act(session, hashes,
-             {[](pb::Request& request, const std::string& job) { request.set_cancel(job); },
-              {pb::Job::running},
-              "no job is running"});
+  const Action action{[](pb::Request& request, const std::string& job) { request.set_cancel(job); },
+                      {pb::Job::running},
+                      "no job is running"};
+  TRIPOD_TRY(act(session, hashes, action));
+  // Until it was cancelled, a feed went on adding jobs, and some of those may be feeds.
+  for (unsigned depth = 0; hashes.empty() && depth < kMaxNesting; ++depth) {
+    if (TRIPOD_TRY(session.jobs("", pb::Job::running, 1)).empty()) break;
+    TRIPOD_TRY(act(session, hashes, action));
+  }
+  return {};
 }
 
 Result<> retry(Session& session, const Hashes& hashes) {

@@ -52,10 +52,11 @@ class Scan {
     const Result<UniqueFd> file = open_input(input);
     if (!file) return give_up(file.error());
     const pb::Settings& settings = session_.settings();
-    const pb::Welcome& daemon = TRIPOD_TRY(session_.connection())->daemon();
-    if (!std::exchange(compared_settings_, true)) compare_settings(daemon);
+    TRIPOD_TRY(session_.prepare());
     const auto stored = store::add_sample(settings.data_dir(), file->get());
     if (!stored) return give_up(stored.error());
+    const pb::Welcome& daemon = TRIPOD_TRY(session_.connection())->daemon();
+    if (!std::exchange(compared_settings_, true)) compare_settings(daemon);
 
     pb::Request request;
     pb::Submission& submission = *request.mutable_submit();
@@ -92,6 +93,7 @@ class Scan {
     request.set_wait(sample.job);
     std::string told;
     const auto progress = [&](const pb::JobStatus& job) {
+      if (job.id() != sample.job) return;
       if (std::exchange(told, job.reason()) != job.reason()) Output::note(sample.name + " " + told);
     };
     return TRIPOD_TRY(TRIPOD_TRY(session_.connection())->call(request, progress)).job();

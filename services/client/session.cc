@@ -4,12 +4,18 @@
 
 namespace tripod::client {
 
+Result<> Session::prepare() {
+  if (connection_) return {};
+  TRIPOD_TRY(store::prepare_data_dir(settings_.data_dir()));
+  connection_.emplace(settings_);
+  attaching_ = std::async(std::launch::async, [this] { return connection_->attach(); });
+  return {};
+}
+
 Result<bus::Connection*> Session::connection() {
-  if (!connection_) {
-    TRIPOD_TRY(store::prepare_data_dir(settings_.data_dir()));
-    connection_ = TRIPOD_TRY(bus::Connection::open(settings_));
-  }
-  return connection_.get();
+  TRIPOD_TRY(prepare());
+  if (attaching_.valid()) TRIPOD_TRY(attaching_.get());
+  return &*connection_;
 }
 
 Result<pb::Reply> Session::call(const pb::Request& request) {

@@ -2,7 +2,8 @@
 #pragma once
 
 #include <functional>
-#include <memory>
+#include <future>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,9 @@ class Session {
 
   const pb::Settings& settings() const { return settings_; }
   Output& output() { return output_; }
+
+  // Checks the data directory, and starts to connect while the caller does something else.
+  Result<> prepare();
 
   // Connects on first use, so that a command that fails early starts no daemon.
   Result<bus::Connection*> connection();
@@ -37,7 +41,8 @@ class Session {
  private:
   pb::Settings settings_;
   Output& output_;
-  std::unique_ptr<bus::Connection> connection_;
+  std::optional<bus::Connection> connection_;
+  std::future<Result<>> attaching_;
 };
 
 }  // namespace tripod::client

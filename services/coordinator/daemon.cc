@@ -290,7 +290,7 @@ Result<> serve(const pb::Settings& settings, bool automatic, bus::Claim& claim, 
   store::sweep_incoming(settings.data_dir());
   std::unique_ptr<SpoolWatcher> spool;
   if (!automatic && !settings.spool().empty()) {
-    spool = TRIPOD_TRY(SpoolWatcher::start(settings, log));
+    spool = std::make_unique<SpoolWatcher>(settings, log);
   }
   Parts parts{std::move(signals), std::move(clients),  std::move(workers),
               std::move(store),   std::move(versions), std::move(spool)};

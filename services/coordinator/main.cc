@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "bus/launch.h"
 #include "coordinator/daemon.h"
+#include "coordinator/spool_watcher.h"
 #include "store/directory.h"
 
 namespace tripod::coordinator {
@@ -28,6 +29,7 @@ int serve_clients(const pb::Settings& settings) {
 Result<> serve_by_hand(const SettingsFlags& flags) {
   const pb::Settings settings = TRIPOD_TRY(load_settings(flags));
   TRIPOD_TRY(store::prepare_data_dir(settings.data_dir()));
+  if (!settings.spool().empty()) TRIPOD_TRY(prepare_spool(settings));
   bus::Claim claim = TRIPOD_TRY(bus::claim(settings.data_dir()));
   return serve(settings, false, claim, Log());
 }

@@ -16,8 +16,7 @@ constexpr int kRestRatio = 20;
 
 }  // namespace
 
-Result<std::unique_ptr<SpoolWatcher>> SpoolWatcher::start(const pb::Settings& settings,
-                                                          const Log& log) {
+Result<> prepare_spool(const pb::Settings& settings) {
   const fs::path spool = settings.spool();
   std::error_code error;
   fs::create_directories(spool, error);
@@ -31,7 +30,7 @@ Result<std::unique_ptr<SpoolWatcher>> SpoolWatcher::start(const pb::Settings& se
                   spool.native());
     }
   }
-  return std::make_unique<SpoolWatcher>(settings, log);
+  return {};
 }
 
 SpoolWatcher::SpoolWatcher(const pb::Settings& settings, const Log& log)

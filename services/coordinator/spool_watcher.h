@@ -9,10 +9,11 @@
 
 namespace tripod::coordinator {
 
+// Creates the spool if it is missing, and refuses one that cannot serve.
+Result<> prepare_spool(const pb::Settings& settings);
+
 class SpoolWatcher {
  public:
-  // Creates the directory if it is missing.
-  static Result<std::unique_ptr<SpoolWatcher>> start(const pb::Settings& settings, const Log& log);
   SpoolWatcher(const pb::Settings& settings, const Log& log);
 
   bus::Mailbox<Arrival>& arrivals() { return arrivals_; }
