@@ -1,8 +1,14 @@
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
+# Linked statically, since loading three more shared libraries would slow every extractor's start.
+find_library(PSL_ARCHIVE libpsl.a REQUIRED)
+find_library(IDN2_ARCHIVE libidn2.a REQUIRED)
+find_library(UNISTRING_ARCHIVE libunistring.a REQUIRED)
 tripod_library(extract
   SOURCES bundle.cc catalogue.cc citations.cc flow_facts.cc loaded_app.cc
           method_facts.cc queries.cc session.cc subjects.cc
+          indicators.cc indicators/hosts.cc indicators/mentions.cc indicators/usage.cc
+          indicators/wallets.cc
   USES apk flow listing
-  LINKS PkgConfig::re2)
+  LINKS PkgConfig::re2 ${PSL_ARCHIVE} ${IDN2_ARCHIVE} ${UNISTRING_ARCHIVE})
 file(GLOB catalogue CONFIGURE_DEPENDS ${CMAKE_SOURCE_DIR}/configs/android/catalogue/*.yaml)
 tripod_embed_yaml(tripod_extract catalogue PROTO catalogue.proto MESSAGE Catalogue FILES ${catalogue})

@@ -5,12 +5,12 @@
 #include <vector>
 
 #include "flow/decoded_strings.h"
-#include "program/program.h"
+#include "program/hierarchy.h"
 
 namespace tripod::extract {
 
 struct IndicatorUse {
-  std::string type;  // url, domain, ip, phone, bot-token, wallet
+  std::string type;  // url, domain, ip, endpoint, phone, bot-token, webhook, wallet
   std::string value;
   program::MethodId method;
   std::uint32_t offset;
@@ -25,7 +25,7 @@ struct LoadedString {
 };
 
 // From the program's string constants, `decoded` and `loaded`. Sorted by type and value.
-std::vector<IndicatorUse> find_indicators(const program::Program& program,
+std::vector<IndicatorUse> find_indicators(const program::Hierarchy& hierarchy,
                                           const flow::DecodedStrings& decoded,
                                           std::span<const LoadedString> loaded);
 

@@ -31,7 +31,7 @@ const apk::LayoutFacts& LoadedApp::layouts() {
 }
 
 const flow::DecodedStrings& LoadedApp::decoded() {
-  return decoded_ ? *decoded_ : decoded_.emplace(flow::DecodedStrings::find(program(), notes()));
+  return decoded_ ? *decoded_ : decoded_.emplace(flow::DecodedStrings::find(hierarchy(), notes()));
 }
 
 flow::Constants& LoadedApp::constants() {

@@ -30,15 +30,15 @@ std::pair<MethodId, std::uint32_t> place_of(const DecodedString& string) {
 
 class Search {
  public:
-  Search(const program::Program& program, Notes& notes)
-      : program_(program),
+  Search(const program::Hierarchy& hierarchy, Notes& notes)
+      : program_(hierarchy.program()),
         notes_(notes),
-        members_(program),
-        library_(program),
-        heap_(steps_for(program), kMaxBytes),
-        fields_(program, members_, library_, heap_, [this](MethodId method) { survey(method); }),
-        machine_(program, members_, library_, heap_, fields_),
-        candidates_(find_candidates(program, members_, library_)) {}
+        members_(hierarchy),
+        library_(program_),
+        heap_(steps_for(program_), kMaxBytes),
+        fields_(program_, members_, library_, heap_, [this](MethodId method) { survey(method); }),
+        machine_(program_, members_, library_, heap_, fields_),
+        candidates_(find_candidates(program_, members_, library_)) {}
 
   std::vector<DecodedString> run() && {
     // A survey may add more.
@@ -86,9 +86,9 @@ class Search {
 
 }  // namespace
 
-DecodedStrings DecodedStrings::find(const program::Program& program, Notes& notes) {
+DecodedStrings DecodedStrings::find(const program::Hierarchy& hierarchy, Notes& notes) {
   DecodedStrings found;
-  std::vector<DecodedString> all = Search(program, notes).run();
+  std::vector<DecodedString> all = Search(hierarchy, notes).run();
   std::ranges::stable_sort(all, {}, place_of);
   // One new-instance may lead to several constructors, and then it has no one value.
   for (auto at = all.begin(); at != all.end();) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "program/program.h"
+#include "program/hierarchy.h"
 
 namespace tripod::flow {
 
@@ -21,7 +21,7 @@ struct DecodedString {
 class DecodedStrings {
  public:
   // Evaluates decoders that are called with constant arguments. Running out of budget is a gap.
-  static DecodedStrings find(const program::Program& program, Notes& notes);
+  static DecodedStrings find(const program::Hierarchy& hierarchy, Notes& notes);
 
   // Ordered by method and offset.
   std::span<const DecodedString> all() const { return strings_; }

@@ -13,7 +13,8 @@ using dex::Instruction;
 using dex::Op;
 
 // How many wrappers may stand between a call and the decoding.
-constexpr int kMaxRounds = 6;
+constexpr int kMaxRounds = 8;
+constexpr std::int64_t kMaxRelatives = 256;
 constexpr std::size_t kTrackedRegisters = 64;
 
 // Where a register's value comes from, on one path to an instruction. What is opaque on any path
@@ -38,7 +39,7 @@ class Sources {
 
 class Finder {
  public:
-  Finder(const program::Program& program, Members& members, Library& library)
+  Finder(const program::Program& program, const Members& members, Library& library)
       : program_(program),
         members_(members),
         library_(library),
@@ -90,9 +91,16 @@ class Finder {
     }
     if (best == Source::kOpaque || is_decoder_[method.value] || !may_return_text(method)) return;
     is_decoder_[method.value] = true;
-    for (const MethodId reference : members_.references(method)) {
-      // Every call of Object.toString would be a candidate otherwise.
-      if (program_.find_class(program_.method(reference).owner) != nullptr) mark(reference);
+    mark(method);
+    if (members_.fan_out(method) > kMaxRelatives) return;
+    const auto [owner, name, proto] = program_.method(method);
+    const program::Hierarchy& hierarchy = members_.hierarchy();
+    for (const auto relatives : {hierarchy.supertypes(owner), hierarchy.subtypes(owner)}) {
+      for (const TypeId type : relatives) {
+        // Every call of Object.toString would be a candidate otherwise.
+        if (hierarchy.is_platform(type)) continue;
+        if (const MethodId reference = program_.find_method({type, name, proto})) mark(reference);
+      }
     }
   }
 
@@ -200,7 +208,7 @@ class Finder {
   }
 
   const program::Program& program_;
-  Members& members_;
+  const Members& members_;
   Library& library_;
   std::vector<bool> chosen_;
   std::vector<bool> is_decoder_;
@@ -210,7 +218,8 @@ class Finder {
 
 }  // namespace
 
-Candidates find_candidates(const program::Program& program, Members& members, Library& library) {
+Candidates find_candidates(const program::Program& program, const Members& members,
+                           Library& library) {
   return Finder(program, members, library).find();
 }
 

@@ -13,6 +13,7 @@ struct Candidates {
   std::vector<bool> decoders;     // By reference: it may return text that it made of its inputs.
 };
 
-Candidates find_candidates(const program::Program& program, Members& members, Library& library);
+Candidates find_candidates(const program::Program& program, const Members& members,
+                           Library& library);
 
 }  // namespace tripod::flow::interpreter

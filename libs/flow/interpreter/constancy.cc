@@ -29,24 +29,21 @@ const std::vector<MethodId>& Constancy::writers(FieldId field) {
 bool Constancy::is_part_of(MethodId method, Maker maker, int depth) {
   if (method == maker.method) return true;
   const std::uint32_t access = program_.definition(method)->access;
-  if (!maker.with_helpers || depth == kMaxHelperDepth || !heap_.spend(1) ||
+  if (!maker.with_helpers || depth == kMaxHelperDepth ||
       (access & (dex::kStatic | dex::kPrivate | dex::kConstructor)) == 0) {
     return false;
   }
   const auto [entry, is_new] = helpers_.try_emplace({method, maker.method}, false);
   if (!is_new) return entry->second;
-  bool is_called = false;
-  for (const MethodId reference : members_.references(method)) {
-    for (const program::Site site : program_.sites(reference)) {
-      if (!is_part_of(site.method, maker, depth + 1)) return false;
-      is_called = true;
-    }
-  }
-  return entry->second = is_called;
+  const std::vector<program::Site> sites = members_.hierarchy().callers(method);
+  if (sites.empty() || !heap_.spend(members_.fan_out(method) + std::ssize(sites))) return false;
+  return entry->second = std::ranges::all_of(
+             sites, [&](program::Site site) { return is_part_of(site.method, maker, depth + 1); });
 }
 
 bool Constancy::is_assigned_only_by(FieldId field, Maker maker) {
-  return std::ranges::all_of(writers(field),
+  return heap_.spend(std::ssize(writers(field))) &&
+         std::ranges::all_of(writers(field),
                              [&](MethodId writer) { return is_part_of(writer, maker); });
 }
 
@@ -101,10 +98,8 @@ bool Constancy::follow_call(Search& search, MethodId callee, Op op, std::uint32_
   if (const Model* model = library_.find(callee)) {
     return !search.nested && slot < 8 && (model->touches >> slot & 1) == 0;
   }
-  const bool dispatches = op == Op::kInvokeVirtual || op == Op::kInvokeInterface;
-  if (!members_.resolve(callee)) return false;
-  const auto targets =
-      dispatches ? members_.implementations(callee) : std::vector{members_.resolve(callee)};
+  if (!members_.resolve(callee) || !heap_.spend(members_.fan_out(callee))) return false;
+  const std::vector<MethodId> targets = members_.targets(callee, op);
   for (const MethodId target : targets) {
     const program::Values* values = values_of(search, target);
     if (values == nullptr || slot >= values->parameter_count()) return false;
@@ -129,10 +124,9 @@ bool Constancy::follow_use(Search& search, MethodId method, const program::Value
     return follow_call(search, values.dex().methods[instruction.index], op, use.slot);
   }
   if (op == Op::kReturn) {
-    return std::ranges::all_of(members_.references(method), [&](MethodId reference) {
-      return std::ranges::all_of(program_.sites(reference),
-                                 [&](program::Site site) { return follow_site(search, site); });
-    });
+    return heap_.spend(members_.fan_out(method)) &&
+           std::ranges::all_of(members_.hierarchy().callers(method),
+                               [&](program::Site site) { return follow_site(search, site); });
   }
   return op == Op::kIf || op == Op::kIfZero || (op >= Op::kMonitorEnter && op <= Op::kArrayLength);
 }

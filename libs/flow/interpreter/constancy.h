@@ -20,7 +20,7 @@ class Constancy {
     friend auto operator<=>(const Maker&, const Maker&) = default;
   };
 
-  Constancy(const program::Program& program, Members& members, Library& library, Heap& heap)
+  Constancy(const program::Program& program, const Members& members, Library& library, Heap& heap)
       : program_(program), members_(members), library_(library), heap_(heap) {}
 
   // The methods that assign a field, each once.
@@ -51,7 +51,7 @@ class Constancy {
                   program::Operand use);
 
   const program::Program& program_;
-  Members& members_;
+  const Members& members_;
   Library& library_;
   Heap& heap_;
   std::map<FieldId, std::vector<MethodId>> writers_;

@@ -26,8 +26,8 @@ Constancy::Maker maker_of(const Fields::Scope& scope) {
 
 }  // namespace
 
-Fields::Fields(const program::Program& program, Members& members, Library& library, Heap& heap,
-               std::function<void(MethodId)> survey)
+Fields::Fields(const program::Program& program, const Members& members, Library& library,
+               Heap& heap, std::function<void(MethodId)> survey)
     : program_(program),
       members_(members),
       heap_(heap),

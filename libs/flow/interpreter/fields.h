@@ -33,7 +33,7 @@ class Fields {
   };
 
   // `survey` must see to it that a method's Scope is open, or has been.
-  Fields(const program::Program& program, Members& members, Library& library, Heap& heap,
+  Fields(const program::Program& program, const Members& members, Library& library, Heap& heap,
          std::function<void(MethodId)> survey);
 
   // Null if the method has been opened before. Scopes nest.
@@ -70,7 +70,7 @@ class Fields {
   void hold(const Value& value, FieldId field);
 
   const program::Program& program_;
-  Members& members_;
+  const Members& members_;
   Heap& heap_;
   Constancy constancy_;
   std::function<void(MethodId)> survey_;

@@ -121,7 +121,7 @@ Value Machine::is_instance(const Value& value, TypeId type) const {
   }
   if (program_.find_class(type) == nullptr) return {};
   const TypeId own{static_cast<std::uint32_t>(object.number)};
-  return Value::number(object.kind == Kind::kInstance && members_.is_a(own, type));
+  return Value::number(object.kind == Kind::kInstance && members_.hierarchy().is_a(own, type));
 }
 
 // What an instruction writes to register a.
@@ -270,12 +270,13 @@ std::vector<Value> Machine::arguments(const Frame& frame, const Instruction& cal
 
 MethodId Machine::dispatch(MethodId named, const Value& receiver) {
   if (receiver.object != nullptr && receiver.object->kind == Kind::kInstance) {
-    return members_.resolve(named, {static_cast<std::uint32_t>(receiver.object->number)});
+    const TypeId type{static_cast<std::uint32_t>(receiver.object->number)};
+    return members_.hierarchy().dispatch(type, named);
   }
   if (receiver.known || !members_.resolve(named)) return {};
   const auto [entry, is_new] = only_targets_.try_emplace(named.value);
-  if (is_new) {
-    const std::vector<MethodId> targets = members_.implementations(named);
+  if (is_new && heap_.spend(members_.fan_out(named))) {
+    const std::vector<MethodId> targets = members_.targets(named, Op::kInvokeVirtual);
     if (targets.size() == 1) entry->second = targets[0];
   }
   return entry->second;

@@ -24,7 +24,7 @@ constexpr bool is_branch(dex::Op op) {
 
 class Machine {
  public:
-  Machine(const program::Program& program, Members& members, Library& library, Heap& heap,
+  Machine(const program::Program& program, const Members& members, Library& library, Heap& heap,
           Fields& fields)
       : program_(program), members_(members), library_(library), heap_(heap), fields_(fields) {}
 
@@ -71,7 +71,7 @@ class Machine {
   Value run(Frame& frame);
 
   const program::Program& program_;
-  Members& members_;
+  const Members& members_;
   Library& library_;
   Heap& heap_;
   Fields& fields_;

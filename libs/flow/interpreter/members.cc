@@ -1,76 +1,29 @@
 #include "flow/interpreter/members.h"
 
+#include <algorithm>
+
 namespace tripod::flow::interpreter {
-namespace {
 
 using program::FieldId;
 using program::MethodId;
 using program::TypeId;
 
-// A hostile hierarchy may be a cycle.
-constexpr std::size_t kMaxAncestors = 64;
-
-// The first of a class and its ancestors in the app that `accept` takes, superclasses first.
-template <class Accept>
-TypeId find_ancestor(const program::Program& program, TypeId start, Accept accept) {
-  std::array<TypeId, kMaxAncestors> pending = {start};
-  std::size_t count = 1;
-  for (std::size_t seen = 0; count > 0 && seen < kMaxAncestors; ++seen) {
-    const TypeId type = pending[--count];
-    if (accept(type)) return type;
-    const program::Class* defined = program.find_class(type);
-    if (defined == nullptr) continue;
-    for (const TypeId parent : defined->interfaces) {
-      if (count + 1 == kMaxAncestors) break;
-      pending[count++] = parent;
-    }
-    if (defined->superclass) pending[count++] = defined->superclass;
-  }
-  return {};
-}
-
-}  // namespace
-
-MethodId Members::resolve(MethodId method, TypeId type) const {
-  program::Method named = program_.method(method);
-  if (type == named.owner && program_.definition(method) != nullptr) return method;
-  MethodId found;
-  const TypeId owner = find_ancestor(program_, type, [&](TypeId ancestor) {
-    named.owner = ancestor;
-    found = program_.find_method(named);
-    return found && program_.definition(found) != nullptr;
-  });
-  return owner ? found : MethodId();
-}
-
-void Members::index_fields() {
-  definitions_.resize(program_.field_count());
+Members::Members(const program::Hierarchy& hierarchy)
+    : hierarchy_(hierarchy), program_(hierarchy.program()), is_defined_(program_.field_count()) {
   for (const program::Class& defined : program_.classes()) {
-    for (const dex::DefinedField& field : defined.fields) definitions_[field.index] = {field.index};
-  }
-  for (FieldId id{0}; id.value < definitions_.size(); ++id.value) {
-    program::Field named = program_.field(id);
-    if (definitions_[id.value] || program_.find_class(named.owner) == nullptr) continue;
-    FieldId found;
-    const TypeId owner = find_ancestor(program_, named.owner, [&](TypeId ancestor) {
-      named.owner = ancestor;
-      found = program_.find_field(named);
-      return found && definitions_[found.value] == found;
-    });
-    if (!owner) continue;
-    definitions_[id.value] = found;
-    aliases_.emplace(found, id);
+    if (hierarchy.is_platform(defined.type)) continue;
+    for (const dex::DefinedField& field : defined.fields) is_defined_[field.index] = true;
   }
 }
 
-FieldId Members::resolve(FieldId field) {
-  if (definitions_.empty()) index_fields();
-  return definitions_[field.value];
+MethodId Members::resolve(MethodId method) const {
+  const MethodId found = hierarchy_.resolve(method);
+  return found && !hierarchy_.is_platform(program_.method(found).owner) ? found : MethodId();
 }
 
-bool Members::is_a(TypeId type, TypeId base) const {
-  return static_cast<bool>(
-      find_ancestor(program_, type, [&](TypeId ancestor) { return ancestor == base; }));
+FieldId Members::resolve(FieldId field) const {
+  const FieldId found = hierarchy_.resolve(field);
+  return is_defined_[found.value] ? found : FieldId();
 }
 
 bool Members::is_constructor(MethodId method) const {
@@ -86,56 +39,27 @@ MethodId Members::class_initialiser(TypeId type) const {
   return {};
 }
 
-std::span<const MethodId> Members::namesakes(MethodId method) {
-  const auto key = [&](MethodId id) {
-    const program::Method& named = program_.method(id);
-    return ((named.name.value * 31) + named.proto.value) % program_.method_count();
-  };
-  if (methods_by_name_.total() == 0) {
-    methods_by_name_ = program::Lists<MethodId>(program_.method_count(), [&](auto add) {
-      for (MethodId id{0}; id.value < program_.method_count(); ++id.value) add(key(id), id);
-    });
-  }
-  return methods_by_name_[key(method)];
+std::int64_t Members::fan_out(MethodId method) const {
+  const TypeId owner = program_.method(method).owner;
+  return std::ssize(hierarchy_.subtypes(owner)) + std::ssize(hierarchy_.supertypes(owner));
 }
 
-std::vector<MethodId> Members::references(MethodId method) {
-  const dex::DefinedMethod* defined = program_.definition(method);
-  if ((defined->access & (dex::kPrivate | dex::kConstructor)) != 0) return {method};
-  const program::Method& named = program_.method(method);
+std::vector<MethodId> Members::targets(MethodId method, dex::Op op) const {
+  if (!resolve(method)) return {};
+  if (op != dex::Op::kInvokeVirtual && op != dex::Op::kInvokeInterface) return {resolve(method)};
   std::vector<MethodId> found;
-  for (const MethodId other : namesakes(method)) {
-    const auto& [owner, name, proto] = program_.method(other);
-    if (name != named.name || proto != named.proto || program_.sites(other).empty()) continue;
-    const bool overridden = (defined->access & dex::kStatic) == 0 && is_a(named.owner, owner);
-    if (overridden || resolve(other) == method) found.push_back(other);
+  for (const TypeId type : hierarchy_.subtypes(program_.method(method).owner)) {
+    if (const MethodId target = hierarchy_.dispatch(type, method)) found.push_back(target);
   }
+  std::ranges::sort(found);
+  found.erase(std::ranges::unique(found).begin(), found.end());
   return found;
 }
 
-std::vector<MethodId> Members::implementations(MethodId method) {
-  const program::Method& named = program_.method(method);
-  std::vector<MethodId> found;
-  const auto add = [&](MethodId id) {
-    const dex::DefinedMethod* defined = id ? program_.definition(id) : nullptr;
-    if (defined != nullptr && (defined->access & dex::kAbstract) == 0) found.push_back(id);
-  };
-  add(resolve(method));
-  for (const MethodId other : namesakes(method)) {
-    const auto& [owner, name, proto] = program_.method(other);
-    if (name == named.name && proto == named.proto && other != method && is_a(owner, named.owner)) {
-      add(other);
-    }
-  }
-  return found;
-}
-
-std::vector<program::Site> Members::sites(FieldId field) {
-  if (definitions_.empty()) index_fields();
-  std::vector<program::Site> found(program_.sites(field).begin(), program_.sites(field).end());
-  for (auto [at, end] = aliases_.equal_range(field); at != end; ++at) {
-    const auto more = program_.sites(at->second);
-    found.insert(found.end(), more.begin(), more.end());
+std::vector<program::Site> Members::sites(FieldId field) const {
+  std::vector<program::Site> found;
+  for (const FieldId name : hierarchy_.aliases(field)) {
+    found.insert(found.end(), program_.sites(name).begin(), program_.sites(name).end());
   }
   return found;
 }

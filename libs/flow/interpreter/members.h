@@ -1,45 +1,36 @@
-// Which definition a reference to a method or a field means.
+// The app's own methods and fields, as the interpreter asks about them.
 #pragma once
 
-#include <map>
 #include <vector>
 
-#include "program/program.h"
+#include "program/hierarchy.h"
 
 namespace tripod::flow::interpreter {
 
-// Builds its indexes when they are first needed, so threads may not share it.
 class Members {
  public:
-  explicit Members(const program::Program& program) : program_(program) {}
+  explicit Members(const program::Hierarchy& hierarchy);
 
-  // The app's definition that a class has or inherits, or none.
-  program::MethodId resolve(program::MethodId method, program::TypeId type) const;
-  program::MethodId resolve(program::MethodId method) const {
-    return resolve(method, program_.method(method).owner);
-  }
-  program::FieldId resolve(program::FieldId field);
+  const program::Hierarchy& hierarchy() const { return hierarchy_; }
 
-  // Whether `type` is `base`, or derives from it through the app's classes.
-  bool is_a(program::TypeId type, program::TypeId base) const;
+  // The definition that a device would use, or none if it is the platform's.
+  program::MethodId resolve(program::MethodId method) const;
+  program::FieldId resolve(program::FieldId field) const;
+
   program::MethodId class_initialiser(program::TypeId type) const;
   bool is_constructor(program::MethodId method) const;
 
-  // The references through which a call may reach a defined method, itself among them.
-  std::vector<program::MethodId> references(program::MethodId method);
-  // The definitions that a virtual call may reach.
-  std::vector<program::MethodId> implementations(program::MethodId method);
+  // How many classes a search for a method's callers or implementations visits.
+  std::int64_t fan_out(program::MethodId method) const;
+  // The definitions that a call may reach.
+  std::vector<program::MethodId> targets(program::MethodId method, dex::Op op) const;
   // The reads and writes of a defined field, under all of its names.
-  std::vector<program::Site> sites(program::FieldId field);
+  std::vector<program::Site> sites(program::FieldId field) const;
 
  private:
-  std::span<const program::MethodId> namesakes(program::MethodId method);
-  void index_fields();
-
+  const program::Hierarchy& hierarchy_;
   const program::Program& program_;
-  program::Lists<program::MethodId> methods_by_name_;
-  std::vector<program::FieldId> definitions_;                  // By field.
-  std::multimap<program::FieldId, program::FieldId> aliases_;  // By definition.
+  std::vector<bool> is_defined_;  // By field.
 };
 
 }  // namespace tripod::flow::interpreter

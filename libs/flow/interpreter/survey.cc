@@ -49,7 +49,7 @@ bool only_formats(const Object& result, std::span<const Value> arguments) {
 
 }  // namespace
 
-Survey::Survey(Machine& machine, Members& members, Library& library,
+Survey::Survey(Machine& machine, const Members& members, Library& library,
                const std::vector<bool>& decoders, Fields::Scope& scope, const Routine& routine)
     : machine_(machine),
       members_(members),

@@ -14,8 +14,8 @@ namespace tripod::flow::interpreter {
 class Survey {
  public:
   // `decoders` are the methods worth calling on an unknown receiver.
-  Survey(Machine& machine, Members& members, Library& library, const std::vector<bool>& decoders,
-         Fields::Scope& scope, const Routine& routine);
+  Survey(Machine& machine, const Members& members, Library& library,
+         const std::vector<bool>& decoders, Fields::Scope& scope, const Routine& routine);
 
   // False if the budget ran out first, and then nothing is known.
   bool run();
@@ -36,7 +36,7 @@ class Survey {
   void record(std::uint32_t at, const Value& value);
 
   Machine& machine_;
-  Members& members_;
+  const Members& members_;
   Library& library_;
   const std::vector<bool>& decoders_;
   Fields::Scope& scope_;
