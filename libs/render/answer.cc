@@ -148,7 +148,7 @@ void put_leak(Page& page, const pb::Flow& leak) {
   std::vector<const pb::CodePoint*> points = {&leak.source()};
   points.insert(points.end(), leak.steps().pointer_begin(), leak.steps().pointer_end());
   points.push_back(&leak.sink());
-  put_points(page.label(2, "Flow"), points);
+  put_flow(page.label(2, "Flow"), std::move(points));
   page.end();
 }
 
@@ -164,7 +164,7 @@ std::string terminal(const pb::Query& query, const pb::Answer& answer, const Sty
   if (query.kind() == pb::Query::index && answer.error().empty()) put_stats(page, answer.stats());
   for (const pb::MethodCode& method : answer.methods()) put_method(page, method);
   for (const pb::ClassInfo& info : answer.classes()) put_class(page, info);
-  put_points(page, answer.points());
+  put_points(page, {answer.points().data(), static_cast<std::size_t>(answer.points_size())});
   for (const std::string& name : answer.names()) page.put(name, Ink::kCyan).end();
   for (const pb::StringInfo& info : answer.strings()) put_string(page, info);
   for (const pb::FileEntry& file : answer.files()) put_file(page, file);

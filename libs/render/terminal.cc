@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include "render/words.h"
 
@@ -146,11 +147,20 @@ class ReportWriter {
     if (!finding.summary().empty()) page_.tab(kFindingIndent).wrap(finding.summary()).end();
     page_.field(kFindingIndent, "Behaviour", finding.behaviour());
     provenance(finding);
+    // Citations often share their heading and their route, which are then printed once.
+    std::string last_heading;
+    std::string last_route;
     for (const pb::Evidence& evidence : finding.evidence()) {
-      page_.field(kFindingIndent, "Evidence",
-                  join({pb::Evidence::Grade_Name(evidence.grade()), evidence.capability()}, ": ") +
-                      around(", inside ", evidence.origin()));
-      put_route(page_, kFindingIndent + 2, evidence.route());
+      const std::string heading =
+          join({pb::Evidence::Grade_Name(evidence.grade()), evidence.capability()}, ": ") +
+          around(", inside ", evidence.origin());
+      const std::string route = evidence.route().SerializeAsString();
+      const bool same_route = std::exchange(last_route, route) == route;
+      if (std::exchange(last_heading, heading) != heading || !same_route) {
+        const bool refer_back = same_route && evidence.has_route();
+        page_.field(kFindingIndent, "Evidence", heading + (refer_back ? ", by the same path" : ""));
+      }
+      if (!same_route) put_route(page_, kFindingIndent + 2, evidence.route());
       citation(evidence, kFindingIndent + 2, true);
     }
     finding_techniques(finding);
@@ -171,7 +181,10 @@ class ReportWriter {
   void provenance(const pb::Finding& finding) {
     page_.field(kFindingIndent, "Proposed by", finding.proposed_by());
     for (const pb::Review& review : finding.reviews()) {
-      page_.field(kFindingIndent, "Review", join({describe(review), review.reason()}, ": "));
+      // The verifier accepts every finding for the same reason.
+      const bool routine = review.by() == "verifier" && review.decision() == pb::Review::accept;
+      page_.field(kFindingIndent, "Review",
+                  describe(review) + (routine ? "" : around(": ", review.reason())));
     }
   }
 
@@ -190,7 +203,7 @@ class ReportWriter {
     std::vector<const pb::CodePoint*> points;
     if (with_steps) points.assign(evidence.steps().pointer_begin(), evidence.steps().pointer_end());
     points.push_back(&cited);
-    put_points(page_.label(indent, points.size() > 1 ? "Flow" : "Code"), points);
+    put_flow(page_.label(indent, points.size() > 1 ? "Flow" : "Code"), points);
   }
 
   void finding_techniques(const pb::Finding& finding) {

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "base/text.h"
 
 namespace tripod::render {
@@ -62,9 +65,7 @@ void put_points(Page& page, std::span<const pb::CodePoint* const> points) {
   const std::size_t margin = page.column();
   const pb::CodePoint* previous = nullptr;
   for (const pb::CodePoint* point : points) {
-    const bool same_method = previous != nullptr && previous->method() == point->method();
-    if (same_method && previous->offset() == point->offset()) continue;
-    if (!same_method) {
+    if (previous == nullptr || previous->method() != point->method()) {
       if (previous != nullptr) page.tab(margin);
       page.put(point->method(), Ink::kCyan).end();
     }
@@ -74,13 +75,23 @@ void put_points(Page& page, std::span<const pb::CodePoint* const> points) {
   }
 }
 
-void put_points(Page& page, const List<pb::CodePoint>& points) {
-  put_points(page, {points.data(), static_cast<std::size_t>(points.size())});
-}
-
 void put_route(Page& page, std::size_t indent, const pb::Route& route) {
   if (route.has_entry()) page.field(indent, "Trigger", trigger(route));
-  if (!route.path().empty()) put_points(page.label(indent, "Path"), route.path());
+  for (std::string_view label = "Path"; const pb::CodePoint& call : route.path()) {
+    page.label(indent, std::exchange(label, "")).put(call.method(), Ink::kCyan);
+    page.put(fmt::format(" at {:04x}", call.offset()), Ink::kDim).end();
+  }
+}
+
+void put_flow(Page& page, std::vector<const pb::CodePoint*> steps) {
+  const auto same_line = [](const pb::CodePoint* a, const pb::CodePoint* b) {
+    return a->method() == b->method() && a->code() == b->code() &&
+           (!a->code().empty() || a->offset() == b->offset());
+  };
+  const pb::CodePoint* sink = steps.back();
+  steps.erase(std::unique(steps.begin(), steps.end(), same_line), steps.end());
+  steps.back() = sink;
+  put_points(page, steps);
 }
 
 void put_signers(Page& page, const List<pb::Signer>& signers) {

@@ -29,7 +29,9 @@ std::string app_title(const pb::App& app);
 // Instructions with their offsets, each run of them under the name of its method. The first line
 // continues the current one, and the rest align with it.
 void put_points(Page& page, std::span<const pb::CodePoint* const> points);
-void put_points(Page& page, const List<pb::CodePoint>& points);
+// Likewise, but steps that share a line of code show it once. The last, which must exist, keeps its
+// own offset.
+void put_flow(Page& page, std::vector<const pb::CodePoint*> steps);
 
 // What starts a route, and the calls along it.
 void put_route(Page& page, std::size_t indent, const pb::Route& route);

@@ -81,6 +81,7 @@ pb::Report alert() {
         }
         steps { method: "La/Inbox;->read()V" offset: 2 code: "v1 = sms.getMessageBody()" }
         steps { method: "La/Inbox;->read()V" offset: 9 code: "Net.post(v1)" }
+        steps { method: "La/Inbox;->read()V" offset: 12 code: "Net.post(v1)" }
       }
       techniques { id: "T1636.004" name: "SMS Messages" attack_version: "18.0" }
     }
@@ -113,8 +114,7 @@ Findings
      Review      accepted by verifier
      Evidence    flows: sms.body
        Trigger     receiver a.Inbox, on SMS_RECEIVED, exported
-       Path        La/Inbox;->onReceive()V
-                     0004  read()
+       Path        La/Inbox;->onReceive()V at 0004
        Flow        La/Inbox;->read()V
                      0002  v1 = sms.getMessageBody()
                      0009  Net.post(v1)
@@ -153,6 +153,17 @@ TEST(Terminal, ABenignReportIsShortUnlessAskedAndSaysWhatItLeftOut) {
   EXPECT_THAT(brief, Not(HasSubstr("Trigger")));
   EXPECT_THAT(terminal(report, {.verbose = true}),
               testing::AllOf(HasSubstr("Trigger"), HasSubstr("19[.]invalid")));
+}
+
+TEST(Terminal, ASharedRouteIsPrintedOnceAndEveryCitationKeepsItsOffset) {
+  pb::Report report = alert();
+  pb::Evidence second = report.findings(0).evidence(0);
+  second.set_capability("sms.sender");
+  second.set_offset(0x77);
+  *report.mutable_findings(0)->add_evidence() = second;
+  const std::string text = terminal(report, {});
+  EXPECT_EQ(text.find("Trigger"), text.rfind("Trigger"));
+  EXPECT_THAT(text, testing::AllOf(HasSubstr("sms.sender, by the same path"), HasSubstr("0077")));
 }
 
 TEST(Terminal, SaysWhetherAModelTookPart) {
