@@ -1,8 +1,9 @@
 // Every built-in rule, through the real extractor, on the apps in apps/ that its `tests` name.
-// An app is one smali file, whose "#|" lines are the elements of its manifest's <application>.
+// An app is one smali file, whose "#|" lines are the elements of its manifest's <application>,
+// and whose "#>" lines are a layout.
 #include <gmock/gmock.h>
 
-#include <fstream>
+#include <set>
 #include <sstream>
 
 #include "base/file.h"
@@ -22,14 +23,17 @@ std::string build(const std::string& name) {
   const fs::path apps = "tests/rules/apps";
   const std::string smali = must(read_file(apps / (name + ".smali")));
   std::string elements;
+  std::string layout;
   std::istringstream lines(smali);
   for (std::string line; std::getline(lines, line);) {
     if (line.starts_with("#|")) elements += line.substr(2) + "\n";
+    if (line.starts_with("#>")) layout += line.substr(2) + "\n";
   }
   test::Sources sources{
       {"AndroidManifest.xml", test::manifest("<application>" + elements + "</application>")},
       {"classes.smali", must(read_file(apps / "common.smali"))}};
   if (smali.find(".class") != std::string::npos) sources["classes2.smali"] = smali;
+  if (!layout.empty()) sources["res/layout/main.xml"] = layout;
   std::string apk = test::build_app(sources);
   if (name == "tampered") apk[apk.rfind("PK\1\2") + 8] |= 1;
   return apk;

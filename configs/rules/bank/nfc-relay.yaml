@@ -1,18 +1,12 @@
 id: bank/nfc-relay
 title: Relays an NFC card over the network
 summary: >-
-  A card's replies travel to the network, or the app answers a terminal from a socket, so the card
-  can be used elsewhere.
+  A card's replies or a terminal's commands travel to the network, so a card can be used far from
+  where it is.
 severity: suspicious
 behaviour: Bank Stealing
 category: banker
 benign_uses: Transit top-up apps, payment terminals and research tools.
 match:
-  any:
-    - flow: {from: nfc.read, to: network.send}
-    - all:
-        - uses: {capability: nfc.emulate}
-        - uses: {capability: network.socket}
-      same: entry
-      where: {action: android.nfc.cardemulation.action.HOST_APDU_SERVICE, library: false}
+  flow: {from: nfc.read, to: network.send}
 tests: {matches: [banker], near_misses: [wallet]}

@@ -9,6 +9,7 @@ category: trojan
 match:
   all:
     - rule:
+        - spy/on-command
         - remote/sms
         - remote/call
         - remote/shell
