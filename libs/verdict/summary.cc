@@ -98,12 +98,12 @@ std::string explain_label(const pb::Report& report) {
     reason = fmt::format("Verified: {}.", list(found, kFindingsInReason));
   }
   const pb::Verdict::Label model = verdict.model_label();
-  if (model == pb::Verdict::no_label) return reason;
   const std::string& said = pb::Verdict::Label_Name(model);
   if (verdict.label() < pb::Verdict::suspicious && !found.empty()) {
-    return fmt::format("{} The model judged the app {}, and no rule alerts.", reason, said);
+    return fmt::format("{} No rule alerts, and the model {}.", reason,
+                       model == pb::Verdict::no_label ? "gave no label" : "said " + said);
   }
-  if (model == verdict.label()) return reason;
+  if (model == pb::Verdict::no_label || model == verdict.label()) return reason;
   const std::string_view guard = model == pb::Verdict::unknown ? "only coverage decides that"
                                  : model > verdict.label() ? "no verified finding supports an alert"
                                  : verdict.label() == pb::Verdict::unknown
