@@ -78,8 +78,7 @@ void ExpressionPrinter::put_statement(const Term& term) {
   const bool shows_type = variable.type == term.type &&
                           (term.allocation != kNone || op == Op::kCheckCast ||
                            op == Op::kNewArray || op == Op::kFilledNewArray || term.chained);
-  if (variables_[term.result].empty() && !variable.type.empty() && variable.type != "L" &&
-      !shows_type) {
+  if (variables_[term.result].empty() && is_exact(variable.type) && !shows_type) {
     names_.put_type(text, variable.type);
     text += ' ';
   }
@@ -139,7 +138,7 @@ ExpressionPrinter::Rank ExpressionPrinter::put_term(const Term& term, Type wante
   const auto plain_text = decoded(term);
   if (plain_text) {
     text += "decoded(";
-    put_quoted(text, *plain_text);
+    put_string(*plain_text);
     text += ", ";
   }
   const Rank rank = put_instruction(term, wanted);
@@ -169,7 +168,7 @@ ExpressionPrinter::Rank ExpressionPrinter::put_instruction(const Term& term, Typ
       return text[start] == '-' ? kUnary : kPrimary;
     }
     case Op::kConstString:
-      put_quoted(text, program_.text(routine_.body.dex->strings[in.index]));
+      put_string(program_.text(routine_.body.dex->strings[in.index]));
       break;
     case Op::kConstClass:
       names_.put_type(text, routine_.named_type(in));

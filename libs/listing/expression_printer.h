@@ -53,6 +53,7 @@ class ExpressionPrinter {
   Rank put_arithmetic(const Term& term);
   Rank put_call(const Term& term);
 
+  void put_string(std::string_view raw);
   void put_member(const Term& term);
   void put_call_site(const Term& term);
   void put_list(std::span<const Operand> operands, std::string_view brackets = "()");
@@ -63,6 +64,7 @@ class ExpressionPrinter {
   bool put_concatenation(const Term& term);
 
   std::optional<std::string_view> decoded(const Term& term) const;
+  std::size_t allowed(std::size_t most) const;
   std::string_view hint(const Term& term) const;
   bool is_this(const Operand& operand) const;
   const Term* term_of(const Operand& operand) const;
@@ -76,6 +78,7 @@ class ExpressionPrinter {
   std::vector<Step>& steps_;
   std::vector<std::string> variables_;
   std::vector<bool> cited_;
+  std::size_t data_bytes_ = 0;  // Of the strings and array data written so far.
 };
 
 }  // namespace tripod::listing

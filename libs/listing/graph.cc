@@ -41,8 +41,9 @@ class Folder {
   struct Link {
     std::uint32_t target = kNone;  // Where a jump to this block ends up.
     std::uint32_t arrivals = 0;
-    std::uint32_t sources = 0;    // The sum of the finished nodes that jump here.
-    Guard upcoming = kUnguarded;  // Of the next instruction after the block that can throw.
+    std::uint32_t sources = 0;     // The sum of the finished nodes that jump here.
+    Guard upcoming = kUnguarded;   // Of the next instruction after the block that can throw.
+    Guard opening = kCannotThrow;  // Of the first in the block that can.
   };
 
   bool is_empty(std::uint32_t block) const {
@@ -101,6 +102,7 @@ class Folder {
       const std::uint32_t block = flow_.block_of(at);
       if (at + 1 == flow_.blocks()[block].end) links_[block].upcoming = upcoming;
       upcoming = joint(routine_.terms[at].guard, upcoming);
+      links_[block].opening = joint(routine_.terms[at].guard, links_[block].opening);
     }
   }
 
@@ -124,9 +126,7 @@ class Folder {
       Term& term = routine_.terms[at];
       if (term.hidden) continue;
       const bool is_test = tests && at + 1 == end;
-      // A test that follows a try stays out of it, or its branches would have to break out.
-      const bool leaves_try =
-          is_test && is_try(nodes_[id].guard) && nodes_[id].guard != links_[block].upcoming;
+      const bool leaves_try = is_test && is_past_try(block, nodes_[id].guard);
       if (!plain_ && !leaves_try) fold_operands(routine_, term, nodes_[id]);
       if (leaves_try || !agree(term.guard, nodes_[id].guard)) id = extend(id, term);
       nodes_[id].guard = joint(nodes_[id].guard, term.guard);
@@ -139,6 +139,16 @@ class Folder {
     read_exit(block, nodes_[id]);
     graph_.for_each_jump(nodes_[id], [&](std::uint32_t next) { link(id, next); });
     while (id != kNone) id = nodes_[id].exit == Exit::kBranch ? join_tests(id) : join_arms(id);
+  }
+
+  // Whether the test that ends `block` should stay out of the try that it follows, because its
+  // branches would all have to break out.
+  bool is_past_try(std::uint32_t block, Guard guard) const {
+    if (!is_try(guard) || guard == links_[block].upcoming) return false;
+    const auto edges = flow_.edges_from(block);
+    return edges.size() != 2 || std::ranges::none_of(edges, [&](const Edge& edge) {
+             return agree(links_[target(edge)].opening, guard);
+           });
   }
 
   // A new node that `id` runs into, and that starts with `term`.

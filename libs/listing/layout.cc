@@ -131,8 +131,14 @@ class Planner {
     for (std::uint32_t node = count() - 1; node > 0; --node) {
       facts_[dominators.parent(node)].size += facts_[node].size;
     }
-    for (std::uint32_t node = 1; node < count(); ++node) {
-      if (!facts_[node].throwers.empty()) continue;
+    for (std::uint32_t node = 0; node < count(); ++node) {
+      if (loops_.is_header(node)) {
+        // A way out that code before the loop shares is where the loop falls to.
+        graph_.for_each_jump(graph_.nodes[node], [&](std::uint32_t to) {
+          if (to != node && dominators.parent(to) != node) facts_[node].exits_meet = true;
+        });
+      }
+      if (node == 0 || !facts_[node].throwers.empty()) continue;
       const bool meets =
           loops_.earlier_sources(node).size() > 1 && !is_bare_return(routine_, graph_.nodes[node]);
       for (std::uint32_t loop = loops_.innermost(dominators.parent(node));

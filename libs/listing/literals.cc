@@ -13,7 +13,6 @@
 namespace tripod::listing {
 namespace {
 
-constexpr std::size_t kMaxStringBytes = 1024;
 constexpr std::size_t kMaxNameBytes = 160;
 
 constexpr auto kIdentifierBytes = [] {
@@ -47,8 +46,8 @@ void put_real(std::string& out, Real value, std::string_view box, std::string_vi
 
 }  // namespace
 
-void put_quoted(std::string& out, std::string_view raw, char mark) {
-  std::size_t size = std::min(raw.size(), mark == '`' ? kMaxNameBytes : kMaxStringBytes);
+void put_quoted(std::string& out, std::string_view raw, char mark, std::size_t max_bytes) {
+  std::size_t size = std::min(raw.size(), max_bytes);
   for (int i = 0; i < 3 && size < raw.size() && (raw[size] & 0xc0) == 0x80; ++i) --size;
   out += mark;
   const std::size_t start = out.size();
@@ -83,7 +82,7 @@ void put_name(std::string& out, std::string_view raw) {
       std::ranges::all_of(raw, is_allowed) && (raw[0] < 'a' || !is_keyword(raw))) {
     out += raw;
   } else {
-    put_quoted(out, raw, '`');
+    put_quoted(out, raw, '`', kMaxNameBytes);
   }
 }
 
@@ -108,7 +107,7 @@ void put_constant(std::string& out, std::int64_t bits, bool is_wide, std::string
   } else if (letter == 'Z' && (bits == 0 || bits == 1)) {
     out += bits == 0 ? "false" : "true";
   } else if (letter == 'C' && bits > 0 && bits < 0x80) {
-    put_quoted(out, std::string(1, static_cast<char>(bits)), '\'');
+    put_quoted(out, std::string(1, static_cast<char>(bits)), '\'', 1);
   } else if (letter == 'C' && bits >= 0 && bits <= 0xffff) {
     out += fmt::format("'\\u{:04x}'", bits);
   } else {

@@ -7,8 +7,8 @@
 
 namespace tripod::listing {
 
-// Between two `mark`s, escaped, and cut if it is very long.
-void put_quoted(std::string& out, std::string_view raw, char mark = '"');
+// Between two `mark`s and escaped. If it is cut at `max_bytes`, a comment says so.
+void put_quoted(std::string& out, std::string_view raw, char mark, std::size_t max_bytes);
 
 // As it is if it is an ASCII identifier and no keyword; else between backticks.
 void put_name(std::string& out, std::string_view raw);

@@ -60,6 +60,7 @@ std::string as_word(std::string_view text) {
 }
 
 std::string word_for_type(Type type) {
+  if (!is_exact(type) && type != "L") return "v";
   if (type == kStringType) return "s";
   if (type == kBuilderType) return "sb";
   if (type == "[B") return "bytes";

@@ -10,9 +10,24 @@ namespace {
 using dex::Instruction;
 using dex::Op;
 
+constexpr std::size_t kMaxStringBytes = 1024;
 constexpr std::size_t kMaxElements = 256;
+// A short instruction can name long data again and again. Past this much text, less of each is
+// shown.
+constexpr std::size_t kMaxDataBytes = 1 << 20;
+constexpr std::size_t kShrinkage = 16;
 
 }  // namespace
+
+std::size_t ExpressionPrinter::allowed(std::size_t most) const {
+  return data_bytes_ < kMaxDataBytes ? most : most / kShrinkage;
+}
+
+void ExpressionPrinter::put_string(std::string_view raw) {
+  const std::size_t start = text.size();
+  put_quoted(text, raw, '"', allowed(kMaxStringBytes));
+  data_bytes_ += text.size() - start;
+}
 
 void ExpressionPrinter::put_list(std::span<const Operand> operands, std::string_view brackets) {
   text += brackets[0];
@@ -110,7 +125,7 @@ void ExpressionPrinter::put_call_site(const Term& term) {
   const program::LinkedDex& dex = *routine_.body.dex;
   const auto site = dex::call_site(dex.file, routine_.instruction(term).index);
   text += "dynamic(";
-  put_quoted(text, site ? dex.file.string(site->name) : "");
+  put_string(site ? dex.file.string(site->name) : "");
   if (site && site->implementation && *site->implementation < dex.methods.size()) {
     const program::Method& body = program_.method(dex.methods[*site->implementation]);
     text += ", ";
@@ -135,7 +150,11 @@ bool ExpressionPrinter::put_concatenation(const Term& term) {
   }
   if (link == nullptr || link->allocation == kNone || link->type != kBuilderType) return false;
   const auto piece = [&](const Term* part) { return routine_.operands_of(*part).back(); };
-  if (link->operands.count > 0) {
+  const bool has_capacity = link->operands.count == 1 && piece(link).wanted == "I" &&
+                            piece(link).kind == Operand::Kind::kConstant &&
+                            routine_.literal(piece(link)) >= 0;
+  const bool starts_empty = link->operands.count == 0 || has_capacity;
+  if (!starts_empty) {
     // The constructor throws on null, so only what cannot be null is a piece like the others.
     const Term* first = term_of(piece(link));
     if (first == nullptr || (routine_.op(*first) != Op::kConstString &&
@@ -146,7 +165,7 @@ bool ExpressionPrinter::put_concatenation(const Term& term) {
   }
   if (parts.empty()) return false;
   std::ranges::reverse(parts);
-  if (link->operands.count == 0) run(*link);
+  if (starts_empty) run(*link);
   const auto is_string = [&](const Term* part) { return piece(part).wanted == kStringType; };
   if (parts.size() == 1 || (!is_string(parts[0]) && !is_string(parts[1]))) text += "\"\" + ";
   for (const Term* part : parts) {
@@ -212,9 +231,11 @@ void ExpressionPrinter::put_array_data(const Term& term, Type array) {
   }
   const Type element = array.starts_with('[') ? array.substr(1) : Type();
   const std::size_t count = data->elements.size() / data->element_size;
+  const std::size_t shown = std::min(count, allowed(kMaxElements));
+  const std::size_t start = text.size();
   ByteReader reader(data->elements);
   text += '{';
-  for (std::size_t i = 0; i < std::min(count, kMaxElements); ++i) {
+  for (std::size_t i = 0; i < shown; ++i) {
     if (i > 0) text += ", ";
     std::uint64_t bits = 0;
     for (int byte = 0; byte < data->element_size; ++byte)
@@ -223,8 +244,9 @@ void ExpressionPrinter::put_array_data(const Term& term, Type array) {
     put_constant(text, static_cast<std::int64_t>(bits << spare) >> spare, data->element_size == 8,
                  element);
   }
-  if (count > kMaxElements) text += " /* and " + std::to_string(count - kMaxElements) + " more */";
+  if (count > shown) text += " /* and " + std::to_string(count - shown) + " more */";
   text += '}';
+  data_bytes_ += text.size() - start;
 }
 
 }  // namespace tripod::listing

@@ -20,8 +20,13 @@ inline bool agree(Guard a, Guard b) { return a == b || a == kCannotThrow || b ==
 // Of two guards that agree, the one that holds for both.
 inline Guard joint(Guard a, Guard b) { return a == kCannotThrow ? b : a; }
 
-// A type descriptor; "L" alone is some object, and it is empty when not known.
+// A type descriptor, or empty when not known. For what holds several types, it is "L" if they are
+// all references, and else "?" or, if one is wide, "W".
 using Type = std::string_view;
+
+inline bool is_exact(Type type) {
+  return !type.empty() && type != "L" && type != "?" && type != "W";
+}
 
 inline bool is_reference(Type type) { return type.starts_with('L') || type.starts_with('['); }
 inline bool is_integer(Type type) {

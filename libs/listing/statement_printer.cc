@@ -109,8 +109,15 @@ class StatementPrinter {
   // Ends the line of `main`.
   void finish(std::string_view ending, std::uint32_t depth, const Operand& main) {
     text_ += ending;
-    const Term& term = routine_.terms[main.index];
-    pb::CodeLine& line = end_line(depth, routine_.instruction(term).offset);
+    const Term* term = &routine_.terms[main.index];
+    if (routine_.op(*term) == dex::Op::kReturn) {
+      // Several lines can share one return instruction, but not what they return.
+      const Operand& value = routine_.operands_of(*term)[0];
+      const bool is_copy =
+          value.kind == Operand::Kind::kTerm && routine_.terms[value.index].anchored;
+      if (is_copy) term = &routine_.terms[value.index];
+    }
+    pb::CodeLine& line = end_line(depth, routine_.instruction(*term).offset);
     std::erase(expressions_.offsets, line.offset());
     std::ranges::sort(expressions_.offsets);
     line.mutable_folded()->Add(expressions_.offsets.begin(), expressions_.offsets.end());
@@ -247,7 +254,7 @@ class StatementPrinter {
     }
     if (const std::uint32_t variable = statement.catches[0].variable; variable != kNone) {
       text_ += ' ';
-      expressions_.put_variable(variable);
+      expressions_.put_variable(variable, routine_.variables[variable].type == "L" ? "error" : "");
     }
     frame(") {", depth, statement.offset);
   }

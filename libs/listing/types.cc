@@ -17,7 +17,8 @@ Type either(Type a, Type b) {
   const bool same = a.size() <= kMaxComparedBytes ? a == b : a.data() == b.data();
   if (same) return a;
   if (is_reference(a) && is_reference(b)) return "L";
-  return a == "J" || a == "D" || b == "J" || b == "D" ? "J" : "I";
+  if (is_integer(a) && is_integer(b)) return "I";
+  return dex::is_wide(a[0]) || dex::is_wide(b[0]) ? "W" : "?";
 }
 
 class TypeFinder {
@@ -44,13 +45,16 @@ class TypeFinder {
   void type_parameters() {
     const program::Program& program = routine_.program;
     const program::Method& method = program.method(routine_.method);
+    const auto declare = [&](std::uint32_t id, program::TypeId type) {
+      variables_[id].type = either(variables_[id].type, program.descriptor(type));
+    };
     auto ids = std::span(routine_.parameters);
     if (!routine_.is_static()) {
-      variables_[ids[0]].type = program.descriptor(method.owner);
+      declare(ids[0], method.owner);
       ids = ids.subspan(1);
     }
     for (std::size_t i = 0; i < ids.size(); ++i) {
-      variables_[ids[i]].type = program.descriptor(program.parameters(method.proto)[i]);
+      declare(ids[i], program.parameters(method.proto)[i]);
     }
   }
 
@@ -150,7 +154,9 @@ class TypeFinder {
         want(routine_.operands_of(**at)[0], wanted[(*at)->result]);
     }
     for (std::size_t id = 0; id < variables_.size(); ++id) {
-      if (variables_[id].type.empty()) variables_[id].type = wanted[id];
+      // Bits that are read as two types are shown as an integer.
+      const Type type = wanted[id] == "?" ? "I" : wanted[id] == "W" ? "J" : wanted[id];
+      if (variables_[id].type.empty()) variables_[id].type = type;
     }
     for (const Term* term : dependent_) {
       if (is_open(term)) variables_[term->result].type = "I";

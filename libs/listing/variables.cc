@@ -10,9 +10,11 @@ using program::Edge;
 using program::IdTable;
 
 constexpr std::size_t kStepsPerInstruction = 256;
+constexpr std::size_t kGridCellsPerInstruction = 32;
 constexpr std::size_t kMaxSteps = 1 << 22;
 // A longer string that is used twice gets a variable.
 constexpr std::size_t kMaxRepeatedBytes = 60;
+constexpr std::size_t kMaxLongStrings = 8;  // In one call.
 constexpr std::uint32_t kMaxParameters = 256;
 
 // The register of each parameter, the receiver first.
@@ -35,15 +37,23 @@ std::vector<std::uint32_t> parameter_registers(const Routine& routine) {
 // or, numbered after those, a cell: what a register holds on entry to a block.
 class WebFinder {
  public:
-  explicit WebFinder(Routine& routine)
-      : routine_(routine), first_cell_(routine.terms.size()), table_(first_cell_ / 2) {
-    cells_.reserve(first_cell_ + 8);
+  explicit WebFinder(Routine& routine) : routine_(routine), first_cell_(routine.terms.size()) {
+    const std::size_t grid = routine.flow.blocks().size() * routine.body.code.registers;
+    if (grid <= kGridCellsPerInstruction * first_cell_) {
+      grid_.resize(grid, kNone);
+    } else {
+      table_.emplace(first_cell_);
+    }
+    cells_.reserve((2 * first_cell_) + 8);
+    pending_.reserve(first_cell_ + 8);
+    if (routine.order.size() > 1) inputs_.reserve(2 * first_cell_);
   }
 
   // Leaves the routine as it was if it fails.
   bool find() {
     sources_.resize(routine_.operands.size());
-    for (std::uint32_t& reg : routine_.parameters) parameters_.push_back(enter(cell(0, reg)));
+    parameters_ = routine_.parameters;
+    for (std::uint32_t& parameter : parameters_) parameter = enter(cell(0, parameter));
     for (const std::uint32_t block : routine_.order) read_block(block);
     if (!link_cells()) return false;
     find_origins();
@@ -72,10 +82,16 @@ class WebFinder {
   };
 
   std::uint32_t cell(std::uint32_t block, std::uint32_t reg) {
-    const auto hash = IdTable::mix(0, std::uint64_t{block} << 32 | reg);
-    const std::uint32_t id = table_.intern(hash, cells_.size(), [&](std::uint32_t known) {
-      return cells_[known].block == block && cells_[known].reg == reg;
-    });
+    const std::uint32_t registers = routine_.body.code.registers;
+    std::uint32_t id = cells_.size();
+    if (table_) {
+      id = table_->intern(IdTable::mix(0, std::uint64_t{block} << 32 | reg), id, [&](auto known) {
+        return cells_[known].block == block && cells_[known].reg == reg;
+      });
+    } else if (reg < registers) {  // A prototype can have more parameters than the code.
+      std::uint32_t& known = grid_[(std::size_t{block} * registers) + reg];
+      id = known = std::min(known, id);
+    }
     if (id == cells_.size()) cells_.push_back({block, reg});
     return id;
   }
@@ -158,7 +174,7 @@ class WebFinder {
     const dex::Instruction& in = routine_.instruction(term);
     if (in.op != Op::kConstString) return in.op == Op::kConst;
     if (term.guard != kUnguarded && term.guard != reader.guard) return false;
-    return webs_[write].reads == 1 ||
+    return (webs_[write].reads == 1 && reader.operands.count <= kMaxLongStrings) ||
            routine_.program.text(routine_.body.dex->strings[in.index]).size() <= kMaxRepeatedBytes;
   }
 
@@ -239,7 +255,9 @@ class WebFinder {
 
   Routine& routine_;
   std::uint32_t first_cell_;
-  IdTable table_;
+  // One of these finds a cell: the grid where it is small enough.
+  std::vector<std::uint32_t> grid_;
+  std::optional<IdTable> table_;
   std::vector<Cell> cells_;
   std::vector<Web> webs_;
   std::vector<std::uint32_t> sources_;  // Of each operand.
@@ -262,8 +280,8 @@ void use_registers(Routine& routine) {
   std::ranges::for_each(routine.parameters, rename);
   std::ranges::for_each(routine.operands, rename, &Operand::index);
   std::ranges::for_each(routine.terms, rename, &Term::result);
-  // Counts above one keep every later step from folding them.
-  routine.variables.resize(used.size(), {.definitions = 2, .uses = 2});
+  // Counts above one keep every later step from folding them, and a register has no one type.
+  routine.variables.resize(used.size(), {.definitions = 2, .uses = 2, .type = "?"});
 }
 
 // A variable that is written once, from a number or from another such variable, is that value.
