@@ -28,6 +28,10 @@ std::vector<const pb::Bundle*> with_children(const pb::Bundle& bundle) {
   return all;
 }
 
+bool can_run(const pb::MethodFacts& method, const pb::Bundle& bundle) {
+  return !method.routes().empty() || bundle.app().package().empty();
+}
+
 std::vector<Use> uses_in(const pb::MethodFacts& method) {
   std::vector<Use> uses;
   uses.reserve(method.calls_size() + method.strings_size());

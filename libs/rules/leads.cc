@@ -33,11 +33,6 @@ struct Candidate {
   unsigned score = 0;
 };
 
-// A DEX has no manifest to say where it starts: whatever loads it may call any of its methods.
-bool can_run(const pb::MethodFacts& method, const pb::Bundle& bundle) {
-  return !method.routes().empty() || bundle.app().package().empty();
-}
-
 Capabilities capabilities_of(const pb::MethodFacts& method, const Catalogue& catalogue) {
   Capabilities capabilities;
   for (const Use& use : uses_in(method)) {

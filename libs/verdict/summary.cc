@@ -1,6 +1,7 @@
 #include "verdict/summary.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <vector>
 
@@ -68,16 +69,23 @@ std::string unread(const pb::Report& report) {
   return {};
 }
 
+bool talks_to_network(std::string_view capability) {
+  static constexpr auto kIds = std::to_array<std::string_view>(
+      {"network.send", "network.receive", "network.socket", "network.listen", "network.download",
+       "network.vpn", "web.load"});
+  return std::ranges::count(kIds, capability) > 0;
+}
+
 bool own_code_uses_network(const pb::Bundle& bundle) {
   for (const pb::Bundle* part : rules::with_children(bundle)) {
     for (const pb::Flow& flow : part->flows()) {
       if (flow.library()) continue;
-      if (flow.to().starts_with("network.") || flow.from().starts_with("network.")) return true;
+      if (talks_to_network(flow.from()) || talks_to_network(flow.to())) return true;
     }
     for (const pb::MethodFacts& method : part->methods()) {
+      if (method.library() || !rules::can_run(method, *part)) continue;
       for (const rules::Use& use : rules::uses_in(method)) {
-        const std::string& id = use.capability();
-        if (!method.library() && (id.starts_with("network.") || id == "web.load")) return true;
+        if (talks_to_network(use.capability())) return true;
       }
     }
   }
@@ -133,7 +141,7 @@ std::string summarize(const pb::Report& report, const pb::Bundle& bundle) {
   if (const std::string reason = unread(report); !reason.empty()) {
     text += fmt::format(" Its main logic may not have been read: {}.", reason);
   } else if (found.empty() && !own_code_uses_network(bundle)) {
-    text += " No network call was found in its own code.";
+    text += " No network call was found in its own reachable code.";
   }
   return text;
 }

@@ -20,14 +20,14 @@ def test_a_users_rules_add_to_the_built_in_ones_and_turn_them_off(tripod, build_
     (rules / "sms").mkdir(parents=True)
     (rules / "example.yaml").write_text(example)
     (rules / "sms" / "theft.yaml").write_text("disabled: true\n")
-    (rules / "host.yaml").write_text(
-        "title: Names a known host\nseverity: info\nmatch: {indicator: {value: flashlight}}\n"
+    (rules / "known.yaml").write_text(
+        "title: Has a known name\nseverity: info\nmatch: {app: {package: flashlight}}\n"
     )
     tripod.env["TRIPOD_OVERRIDES"] = str(rules.parent)
     tripod.env["TRIPOD_DATA_DIR"] = str(tmp_path / "second")
     (after,) = tripod.json("scan", demo)
     assert rules_in(before) - rules_in(after) == {"sms/theft", "combined/hidden-theft"}
-    assert "host" in rules_in(after)
+    assert "known" in rules_in(after)
     assert after["verdict"]["label"] == "suspicious"
 
 

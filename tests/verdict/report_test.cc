@@ -105,7 +105,7 @@ TEST(Report, OnABenignAppSaysWhatItCanDoAndSetsEveryPromisedField) {
   const pb::Report report = report_on("ranking: {capabilities: [reads SMS, records audio]}");
   EXPECT_EQ(report.summary(),
             "No sign of abuse was found. The app's own code reads SMS and records audio. "
-            "No network call was found in its own code.");
+            "No network call was found in its own reachable code.");
   EXPECT_TRUE(report.has_sample() && report.has_app() && report.has_verdict() &&
               report.has_usage() && report.coverage().has_code());
 }
