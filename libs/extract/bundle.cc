@@ -4,6 +4,7 @@
 
 #include "dex/integrity.h"
 #include "extract/flow_facts.h"
+#include "extract/indicator_facts.h"
 #include "extract/method_facts.h"
 #include "program/platform.h"
 #include "program/routes.h"
@@ -82,6 +83,7 @@ void add_code_facts(LoadedApp& app, pb::Bundle& bundle) {
     destinations.push_back(
         (*bundle.add_flows() = describe_flow(app, citations, flow)).mutable_routes());
   }
+  add_indicators(app, citations, bundle);
   auto routes = program::find_routes(app.call_graph(), wanted, [&](MethodId method) {
     return app.ownership().is_library(method) ? kLibraryRoutes : kOwnRoutes;
   });

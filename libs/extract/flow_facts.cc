@@ -31,10 +31,17 @@ pb::Flow describe_flow(LoadedApp& app, Citations& citations, const flow::Flow& f
   described.set_implicit(flow.implicit);
   *described.mutable_source() = citations.cite(flow.source.method, flow.source.offset);
   *described.mutable_sink() = citations.cite(flow.sink.method, flow.sink.offset);
+  const auto on_one_line = [](const pb::CodePoint& one, const pb::CodePoint& other) {
+    return one.method() == other.method() && one.code() == other.code();
+  };
   bool library = app.ownership().is_library(flow.source.method) &&
                  app.ownership().is_library(flow.sink.method);
   for (const flow::Point step : flow.steps) {
-    *described.add_steps() = citations.cite(step.method, step.offset);
+    pb::CodePoint point = citations.cite(step.method, step.offset);
+    const pb::CodePoint& before =
+        described.steps().empty() ? described.source() : *described.steps().rbegin();
+    if (!on_one_line(point, before) && !on_one_line(point, described.sink()))
+      *described.add_steps() = std::move(point);
     library &= app.ownership().is_library(step.method);
   }
   described.set_library(library);

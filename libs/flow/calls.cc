@@ -1,6 +1,5 @@
-// Propagation into the app's own methods and back out, and through branches.
+// Propagation into the app's own methods and back out.
 #include <algorithm>
-#include <set>
 
 #include "flow/propagation.h"
 
@@ -10,32 +9,6 @@ namespace {
 using dex::Op;
 using Kind = Node::Kind;
 using StepKind = PathStep::Kind;
-
-// How many calls may lie between a branch and the action that it is said to select.
-constexpr std::uint32_t kSelectionDepth = 4;
-
-// For each block, how many of the branch's ways lead to it without passing the branch again.
-std::vector<std::uint32_t> count_ways(const program::ControlFlow& flow, std::uint32_t branch,
-                                      std::uint32_t& ways, std::int64_t& steps) {
-  std::vector<std::uint32_t> counts(flow.blocks().size());
-  std::vector<std::uint32_t> last_way(flow.blocks().size());
-  std::set<std::uint32_t> starts;
-  for (const program::Edge& edge : flow.edges_from(branch)) starts.insert(edge.to);
-  for (const std::uint32_t start : starts) {
-    if (++ways > 256) break;
-    for (std::vector pending = {start}; !pending.empty();) {
-      const std::uint32_t block = pending.back();
-      pending.pop_back();
-      if (block == branch || std::exchange(last_way[block], ways) == ways) continue;
-      ++counts[block];
-      for (const program::Edge& edge : flow.edges_from(block)) {
-        if (edge.kind != program::Edge::Kind::kException) pending.push_back(edge.to);
-      }
-    }
-    steps += std::ssize(counts) / 16;
-  }
-  return counts;
-}
 
 }  // namespace
 
@@ -75,8 +48,16 @@ void Propagation::follow_call(const From& from, const Node& fact, const Place& c
     return;
 
   const Dispatch::Targets& targets = dispatch_.targets(call);
+  if (model != nullptr && targets.guessed) return;
+  const Place receiver = call.at(fact.subject);
+  const bool is_fresh = on_receiver && !is_direct && !receiver.is_parameter() &&
+                        receiver.instruction().op == Op::kNewInstance;
   for (const MethodId callee : targets.methods) {
     const TypeId owner = program_.method(callee).owner;
+    if (on_receiver && path == kWhole && is_own(owner)) continue;
+    if (is_fresh && hierarchy_.dispatch(call.values->dex().types[receiver.instruction().index],
+                                        callee) != callee)
+      continue;
     // A model stands in for a library's code, but the app's own override may do anything.
     if (model != nullptr && (ownership_.is_library(callee) ||
                              !hierarchy_.is_platform(program_.method(call.called()).owner)))
@@ -92,6 +73,18 @@ void Propagation::follow_call(const From& from, const Node& fact, const Place& c
   if (targets.open && model == nullptr && in_order) apply_default(from, call, slot, path);
 }
 
+// An answer about the data matters only where the app's own code branches on it.
+void Propagation::pass_test(const From& from, const Place& call, std::uint32_t slot, Path path) {
+  if (!call.is_call() || ownership_.is_library(call.method)) return;
+  const TypeId owner = program_.method(call.called()).owner;
+  if (program_.descriptor(owner) == "Ljava/lang/Boolean;") return holds(from, call, path);
+  if (hierarchy_.is_platform(owner)) return;
+  for (const MethodId callee : dispatch_.targets(call).methods) {
+    if (!ownership_.is_library(callee))
+      enter({from, call, call.index, true}, callee, slot, path, true);
+  }
+}
+
 // Without `descend`, only what the callee hands back counts, and not what it does itself.
 void Propagation::enter(const Caller& caller, MethodId callee, std::uint32_t slot, Path path,
                         bool descend) {
@@ -103,9 +96,14 @@ void Propagation::enter(const Caller& caller, MethodId callee, std::uint32_t slo
 }
 
 void Propagation::open_entry(NodeId id, const Node& entry) {
+  const From from{id, id, {}};
+  if (is_narrowed() && !is_followed(entry.method)) {
+    const bool passes = entry.subject != kReturned && paths_.is_shown(entry.path);
+    if (passes) add(from, {Kind::kExit, id, entry.method, kReturned, kWhole});
+    return;
+  }
   const Values* values = constants_.bodies().of(entry.method);
   if (values == nullptr) return;
-  const From from{id, id, {}};
   const Place start{entry.method, values};
   if (entry.subject != kReturned) {
     if (entry.subject < values->parameter_count())
@@ -156,6 +154,9 @@ void Propagation::leave_to_platform(const From& from, const Node& exit) {
     if (exit.subject == 1 && program_.text(method.name) == "onSaveInstanceState") {
       deliver(from, method.owner, "Landroid/os/Bundle;", exit.path);
     }
+    // The platform may pass the same object next time.
+    if (!paths_.starts_with(exit.path, StepKind::kField))
+      hand_to(from, exit.method, exit.subject, exit.path);
     return escape(from, exit.path);
   }
   for (const pb::FlowRelay& relay : flow_models().relays()) {
@@ -171,7 +172,17 @@ void Propagation::leave_to_platform(const From& from, const Node& exit) {
   }
   // Whoever calls a function object that they were given is found from the place that made it.
   const auto result = paths_.prepend({StepKind::kResult}, exit.path);
-  if (!result || program_.descriptor(program_.return_type(method.proto)) != "Ljava/lang/Object;")
+  const auto declares_it = [&](TypeId ancestor) {
+    return !is_own(ancestor) &&
+           (hierarchy_.is_platform(ancestor)
+                ? hierarchy_.platform_declares(ancestor, method.name)
+                : static_cast<bool>(program_.find_method({ancestor, method.name, method.proto})));
+  };
+  // Where the interface is the app's own, the callers were found above.
+  const bool is_general = std::ranges::any_of(hierarchy_.supertypes(method.owner), declares_it) ||
+                          dispatch_.callers(exit.method).empty();
+  if (!result || !is_general ||
+      program_.descriptor(program_.return_type(method.proto)) != "Ljava/lang/Object;")
     return;
   for (const program::Site site : program_.sites(method.owner)) {
     if (site.op() != Op::kNewInstance || !inputs_.graph.is_rooted(site.method)) continue;
@@ -182,7 +193,8 @@ void Propagation::leave_to_platform(const From& from, const Node& exit) {
 
 // The platform calls `callback` with the data, so nothing returns to where it came from.
 void Propagation::hand_to(const From& from, MethodId callback, std::uint32_t slot, Path path) {
-  const Values* values = callback ? constants_.bodies().of(callback) : nullptr;
+  const Values* values =
+      callback && is_followed(callback) ? constants_.bodies().of(callback) : nullptr;
   if (values == nullptr || slot >= values->parameter_count()) return;
   holds(from.unbound(), {callback, values, values->parameter(slot)}, path);
 }
@@ -204,40 +216,6 @@ void Propagation::follow_reflection(const From& from, const Place& call, std::ui
     }
     if (reflective.targets.empty()) apply_reflected(from, call, reflective, slot, path);
   }
-}
-
-void Propagation::select(const From& from, const Place& branch) {
-  if (ownership_.is_library(branch.method)) return;
-  const program::ControlFlow& flow = branch.values->flow();
-  std::uint32_t ways = 0;
-  const std::vector<std::uint32_t> counts =
-      count_ways(flow, flow.block_of(branch.index), ways, steps_);
-  select_within(from.by(hop_at(branch, Hop::Kind::kBranch)), branch.method, 0,
-                [&](std::uint32_t offset) {
-                  const std::uint32_t count = counts[flow.block_of(*flow.index_at(offset))];
-                  return count > 0 && count < ways;
-                });
-}
-
-void Propagation::select_within(const From& from, MethodId method, std::uint32_t depth,
-                                const std::function<bool(std::uint32_t)>& covers) {
-  const auto in_method = [](const auto& entry) { return entry.first.method; };
-  for (const auto& [point, capability] :
-       std::ranges::equal_range(inputs_.capabilities, method, {}, in_method)) {
-    if (!covers(point.offset)) continue;
-    if (const auto action = place_of(constants_.bodies(), {method, point.offset & 0xffffff}))
-      sink(from, *action, capability);
-  }
-  if (depth == kSelectionDepth) return;
-  inputs_.graph.each_edge(method, [&](const program::CallEdge& edge) {
-    ++steps_;
-    if (edge.kind == program::CallEdge::Kind::kInitialise || ownership_.is_library(edge.to) ||
-        inputs_.graph.entries().needs_user(edge.to) || !covers(edge.offset)) {
-      return;
-    }
-    const Hop hop = depth == 0 ? from.hop : Hop{Hop::Kind::kStep, method, edge.offset};
-    add(from.by(hop), {Kind::kSelected, kNoNode, edge.to, depth + 1});
-  });
 }
 
 }  // namespace tripod::flow

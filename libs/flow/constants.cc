@@ -125,6 +125,10 @@ Constants::Constants(const program::Hierarchy& hierarchy, const program::ApiInde
         "Landroid/content/IntentFilter;-><init>(Ljava",
         "Landroid/content/Context;->getFileStreamPath", "Landroid/app/Activity;->findViewById",
         "Landroid/app/Dialog;->findViewById", "Landroid/view/View;->findViewById"});
+  bind(Rule::kSecond, {"Ljava/lang/Class;->getMethod", "Ljava/lang/Class;->getDeclaredMethod"});
+  bind(Rule::kFirst, {"Ljava/lang/reflect/Method;->getName"});
+  bind(Rule::kMessage, {"Landroid/os/Handler;->obtainMessage",
+                        "Landroid/os/Message;->obtain(Landroid/os/Handler;"});
   bind(Rule::kConcat, {"Ljava/lang/String;->concat"});
   bind(Rule::kPath, {"Landroid/net/Uri;->withAppendedPath"});
   bind(Rule::kAppend,
@@ -184,6 +188,11 @@ std::optional<std::vector<TypeId>> Constants::classes(Trace& trace, const Place&
         types.push_back(made.kind == Kind::kClass ? hierarchy_.find(made.value) : TypeId());
         if (!types.back()) return std::nullopt;
       }
+    } else if (origin.is_call() && rule_for(origin) == Rule::kMessage) {
+      // A message stands for the handler that it is bound for.
+      const auto handlers = trace.step() ? classes(trace, origin, 0) : std::nullopt;
+      if (!handlers) return std::nullopt;
+      types.insert(types.end(), handlers->begin(), handlers->end());
     } else if (origin.instruction().op != Op::kConst) {
       return std::nullopt;
     }
@@ -316,6 +325,8 @@ Set Constants::evaluate_call(Trace& trace, const Place& call) {
   switch (*rule) {
     case Rule::kFirst:
       return of(trace, call, 0);
+    case Rule::kSecond:
+      return of(trace, call, 1);
     case Rule::kLast:
       return of(trace, call, last);
     case Rule::kConcat:

@@ -61,6 +61,7 @@ class Constants {
  private:
   enum class Rule : std::uint8_t {
     kFirst,
+    kSecond,
     kLast,
     kConcat,
     kPath,
@@ -73,6 +74,7 @@ class Constants {
     kClassNamed,
     kClassOf,
     kNewInstance,
+    kMessage,
   };
 
   std::vector<Constant> evaluate(Trace& trace, const Place& place);

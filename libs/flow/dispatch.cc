@@ -10,14 +10,15 @@ using dex::Op;
 // A call with more targets than this, on a receiver that cannot be traced, enters only the app's
 // own.
 constexpr std::size_t kFewTargets = program::CallGraph::kWideCall;
-constexpr std::size_t kMostTargets = 64;
+constexpr std::size_t kMostTargets = 256;
 
 Point point_of(const ReflectiveCall& call) { return {call.site.method, call.site.offset}; }
 
 }  // namespace
 
-Dispatch::Dispatch(const FlowInputs& inputs)
-    : constants_(inputs.constants),
+Dispatch::Dispatch(const FlowInputs& inputs, Notes& notes)
+    : notes_(notes),
+      constants_(inputs.constants),
       graph_(inputs.graph),
       hierarchy_(graph_.hierarchy()),
       program_(hierarchy_.program()),
@@ -72,10 +73,19 @@ Dispatch::Targets Dispatch::find_targets(const Place& call) {
   const program::Ownership& ownership = constants_.ownership();
   const bool few = candidates.size() <= kFewTargets && resolved;
   found.open = !few;
+  found.guessed = true;
   if (!few && ownership.is_library(call.method)) return found;
+  // The classes behind an interface of the app's own are related. Those behind Function1 are not.
+  const bool is_general = hierarchy_.is_platform(owner) || ownership.is_library(owner);
   for (const MethodId method : candidates) {
     if (few || !ownership.is_library(method)) add(method);
-    if (found.methods.size() > kMostTargets) return {.open = true};
+    if (found.methods.size() > (is_general ? kFewTargets : kMostTargets)) {
+      if (!hierarchy_.is_platform(owner) && too_wide_.insert(named).second) {
+        notes_.gap("wide-call", program_.method_name(named),
+                   "data was not followed where a call to it could run any of many methods");
+      }
+      return {.guessed = true, .open = true};
+    }
   }
   return found;
 }

@@ -1,6 +1,8 @@
 // Which of the app's methods one call may run, judged from its receiver.
 #pragma once
 
+#include <set>
+
 #include "flow/flows.h"
 #include "flow/paths.h"
 
@@ -10,11 +12,13 @@ class Dispatch {
  public:
   struct Targets {
     std::vector<MethodId> methods;
+    bool guessed = false;  // Nothing is known of the receiver but its declared type.
     bool open =
         false;  // It may also run something that is not listed, such as the platform's code.
   };
 
-  explicit Dispatch(const FlowInputs& inputs);
+  // A call with too many targets to enter is a gap in `notes`.
+  Dispatch(const FlowInputs& inputs, Notes& notes);
 
   const Targets& targets(const Place& call);
   // The reachable calls that may run `method`, reflective ones too.
@@ -30,6 +34,7 @@ class Dispatch {
  private:
   Targets find_targets(const Place& call);
 
+  Notes& notes_;
   Constants& constants_;
   const program::CallGraph& graph_;
   const program::Hierarchy& hierarchy_;
@@ -37,6 +42,7 @@ class Dispatch {
   std::vector<ReflectiveCall> reflected_;  // By site.
   std::map<std::pair<MethodId, std::uint32_t>, Targets> targets_;
   std::map<MethodId, std::vector<Place>> callers_;
+  std::set<MethodId> too_wide_;
   std::map<std::string_view, std::vector<MethodId>> overrides_;
 };
 

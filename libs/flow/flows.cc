@@ -5,12 +5,15 @@
 
 #include "flow/propagation.h"
 #include "flow/sources.h"
+#include "flow/vicinity.h"
 
 namespace tripod::flow {
 namespace {
 
 // In steps, each about a tenth of a microsecond. Ordinary sources need a few hundred.
-constexpr std::int64_t kOwnStepsPerSource = 300'000;
+constexpr std::int64_t kOwnStepsPerSource = 1'000'000;
+constexpr std::int64_t kLeastStepsPerSource = 1'000;
+constexpr std::int64_t kStepsBeforeNarrowing = 50'000;
 constexpr std::int64_t kLibraryStepsPerSource = 10'000;
 constexpr std::int64_t kStepsPerApp = 3'000'000;
 constexpr std::int64_t kLibraryStepsPerApp = 60'000;
@@ -19,7 +22,8 @@ constexpr std::int64_t kSearchStepsPerApp = 20'000'000;
 constexpr std::size_t kMaxFlowsOfOneSort = 100;
 constexpr std::size_t kMaxSourcesPerSink = 3;
 constexpr std::size_t kMaxSteps = 24;
-constexpr int kMaxCallDepth = 3;
+constexpr int kMaxCallDepth = 12;
+constexpr std::size_t kMaxHops = 400;
 
 template <class List>
 bool lists(const List& list, std::string_view capability) {
@@ -80,7 +84,7 @@ class Search {
 
   // Last first, with what happens inside the calls that are passed over.
   void collect(const Hop& hop, int depth, std::vector<Hop>& hops) {
-    for (NodeId node = depth < kMaxCallDepth ? hop.through : kNoNode;
+    for (NodeId node = depth < kMaxCallDepth && hops.size() < kMaxHops ? hop.through : kNoNode;
          node != kNoNode && graph_.node(node).kind != Node::Kind::kEntry; --steps_) {
       const Graph::Edge& edge = graph_.edge(graph_.first_edge_to(node));
       collect(edge.hop, depth + 1, hops);
@@ -145,43 +149,50 @@ class FlowList {
   std::vector<Flow> flows_;
 };
 
-}  // namespace
-
-std::vector<Flow> find_flows(const FlowInputs& inputs, Notes& notes) {
-  const program::Program& program = inputs.graph.hierarchy().program();
-  const Models models(inputs.constants.apis(), inputs.graph.hierarchy());
-  // Network data touches much of an ordinary app, so it is followed only if it could command
-  // something.
-  const auto is_wanted = [&](std::string_view source) {
-    return std::ranges::any_of(flow_models().interests(), [&](const pb::FlowInterest& interest) {
-      const auto is_goal = [&](const auto& used) {
-        return (lists(interest.to(), used.second) || lists(interest.selects(), used.second)) &&
-               inputs.graph.is_rooted(used.first.method);
-      };
-      return lists(interest.from(), source) &&
-             (interest.leak() || std::ranges::any_of(inputs.capabilities, is_goal));
-    });
-  };
-  std::map<std::string, bool, std::less<>> wanted;
-  const std::vector<Source> sources = find_sources(inputs, models, [&](std::string_view source) {
-    const auto [entry, is_new] = wanted.try_emplace(std::string(source));
-    if (is_new) entry->second = is_wanted(source);
-    return entry->second;
+bool is_private(std::string_view source) {
+  return std::ranges::any_of(flow_models().interests(), [&](const pb::FlowInterest& interest) {
+    return interest.leak() && lists(interest.from(), source);
   });
+}
 
-  Propagation propagation(inputs, models);
+// The reachable methods in which data from outside could command something.
+std::vector<MethodId> find_goals(const FlowInputs& inputs) {
+  std::set<std::string_view> commands;
+  for (const pb::FlowInterest& interest : flow_models().interests()) {
+    if (interest.leak()) continue;
+    commands.insert(interest.to().begin(), interest.to().end());
+    commands.insert(interest.selects().begin(), interest.selects().end());
+  }
+  std::vector<MethodId> goals;
+  for (const auto& [point, capability] : inputs.capabilities) {
+    if (commands.contains(capability) && inputs.graph.is_rooted(point.method))
+      goals.push_back(point.method);
+  }
+  return goals;
+}
+
+// Returns the node of each source. Private sources must come first.
+std::vector<NodeId> propagate(const FlowInputs& inputs, std::span<const Source> sources,
+                              std::span<const MethodId> goals, Propagation& propagation,
+                              Notes& notes) {
+  const program::Program& program = inputs.graph.hierarchy().program();
   std::vector<NodeId> starts;
   std::int64_t own_steps = kStepsPerApp;
   std::int64_t library_steps = kLibraryStepsPerApp;
+  bool is_remote = false;
   for (const Source& source : sources) {
+    if (!is_private(source.capability) && !std::exchange(is_remote, true)) {
+      propagation.narrow_after(kStepsBeforeNarrowing,
+                               [&] { return find_vicinity(inputs.graph, goals); });
+    }
     starts.push_back(source.into ? propagation.seed_call(source.place, *source.into)
                                  : propagation.seed_value(source.place));
     const bool is_library = inputs.constants.ownership().is_library(source.place.method);
     // Every source keeps a little, so that a costly one cannot be used to hide the next.
-    const auto outcome = propagation.run(
-        std::clamp(own_steps, kLibraryStepsPerSource / 10, kOwnStepsPerSource),
-        is_library ? std::clamp(library_steps, kLibraryStepsPerSource / 10, kLibraryStepsPerSource)
-                   : kLibraryStepsPerSource);
+    const auto outcome =
+        propagation.run(std::clamp(own_steps, kLeastStepsPerSource, kOwnStepsPerSource),
+                        std::clamp(is_library ? library_steps : own_steps, kLeastStepsPerSource,
+                                   kLibraryStepsPerSource));
     (is_library ? library_steps : own_steps) -= outcome.steps;
     if (!outcome.cut_in_own_code && !outcome.cut_in_library) continue;
     const std::string reason =
@@ -190,6 +201,31 @@ std::vector<Flow> find_flows(const FlowInputs& inputs, Notes& notes) {
     (notes.*(outcome.cut_in_own_code ? &Notes::major_gap : &Notes::gap))(
         "flow-budget", program.method_name(source.place.method), reason);
   }
+  if (propagation.is_narrowed()) {
+    notes.gap("flow-narrowed", "data from the network",
+              "it touches much of the app, and was followed only through the code around sensitive "
+              "actions");
+  }
+  return starts;
+}
+
+}  // namespace
+
+std::vector<Flow> find_flows(const FlowInputs& inputs, Notes& notes) {
+  const Models models(inputs.constants.apis(), inputs.graph.hierarchy());
+  // Network data touches much of an ordinary app, so it is followed only if it could command
+  // something.
+  const std::vector<MethodId> goals = find_goals(inputs);
+  std::vector<Source> sources = find_sources(inputs, models, [&](std::string_view source) {
+    const auto starts_at = [&](const pb::FlowInterest& interest) {
+      return lists(interest.from(), source);
+    };
+    return goals.empty() ? is_private(source)
+                         : std::ranges::any_of(flow_models().interests(), starts_at);
+  });
+  std::ranges::stable_partition(sources, is_private, &Source::capability);
+  Propagation propagation(inputs, models, notes);
+  const std::vector<NodeId> starts = propagate(inputs, sources, goals, propagation, notes);
 
   Search search(propagation);
   FlowList flows(notes);

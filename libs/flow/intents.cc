@@ -144,9 +144,14 @@ Delivery find_delivery(const FlowInputs& inputs, const Place& call, std::uint32_
   const auto is_public = [](const std::string& action) { return action.starts_with("android."); };
   const bool is_local = hierarchy.descriptor(hierarchy.program().method(call.called()).owner)
                             .ends_with("/LocalBroadcastManager;");
-  const bool leaves = address.classes.empty() ? delivery.components.empty() || address.unknown ||
-                                                    std::ranges::any_of(address.actions, is_public)
-                                              : std::ranges::any_of(address.classes, is_foreign);
+  // An intent that cannot be made out is taken to go to another of the app's components, if it has
+  // any.
+  const TypeId sender = hierarchy.program().method(call.method).owner;
+  const bool stays_inside = std::ranges::any_of(
+      delivery.components, [&](TypeId type) { return !address.unknown || type != sender; });
+  const bool leaves = address.classes.empty()
+                          ? !stays_inside || std::ranges::any_of(address.actions, is_public)
+                          : std::ranges::any_of(address.classes, is_foreign);
   if (!leaves || is_local) return delivery;
   delivery.sink = "ipc.send";
   if (address.actions.contains("android.intent.action.CALL")) delivery.sink = "phone.call";

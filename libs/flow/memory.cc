@@ -40,15 +40,16 @@ PathStep Propagation::step_of(FieldId field) {
 // class is made in one place only, and is the only safe course if the platform calls its objects
 // back. General-purpose holders are followed object by object, or one use would taint all the
 // others.
-bool Propagation::is_shared(FieldId field) {
-  const auto [entry, is_new] = shared_.try_emplace(field, false);
+// A plain object keeps its own copy too, for a serialiser that takes it whole.
+Propagation::Keeping Propagation::keeping_of(FieldId field) {
+  const auto [entry, is_new] = keeping_.try_emplace(field, Keeping::kInObject);
   const program::Field& named = program_.field(field);
   if (!is_new || hierarchy_.is_platform(named.owner)) return entry->second;
   const bool is_container = std::ranges::any_of(
       containers_, [&](TypeId type) { return hierarchy_.is_a(named.owner, type); });
   const bool is_generic = program_.descriptor(named.type).ends_with("Ljava/lang/Object;");
   const bool is_library = ownership_.is_library(named.owner);
-  if (is_generic && (is_container || is_library)) return false;
+  if (is_generic && (is_container || is_library)) return entry->second;
   const TypeId object = hierarchy_.find("Ljava/lang/Object;");
   std::size_t allocations = 0;
   bool called_back = false;
@@ -59,8 +60,10 @@ bool Propagation::is_shared(FieldId field) {
       return !object || !hierarchy_.platform_declares(object, program_.method(method).name);
     });
   }
-  return entry->second =
-             (allocations <= 1 && !is_generic) || (called_back && !is_container && !is_library);
+  if (called_back && !is_container && !is_library) return entry->second = Keeping::kInCell;
+  if (allocations <= 1 && !is_generic)
+    entry->second = allocations == 0 ? Keeping::kInCell : Keeping::kInBoth;
+  return entry->second;
 }
 
 // The write whose value a read must see, if it stands just before with no call between that could
@@ -103,8 +106,12 @@ std::optional<std::uint32_t> Propagation::earlier_write(const Place& read) const
 }
 
 void Propagation::put(const From& from, const Place& write, Path path) {
-  if (paths_.is_test(path)) return;
   const FieldId field = field_at(write);
+  if (paths_.is_test(path)) {
+    if (is_own(program_.field(field).owner))
+      add(from, {Kind::kField, kNoNode, {}, field.value, path});
+    return;
+  }
   const auto instructions = write.values->flow().instructions();
   for (std::uint32_t at = write.index + 1;
        at < std::min<std::size_t>(instructions.size(), write.index + kLookBack); ++at) {
@@ -138,9 +145,12 @@ void Propagation::put_inside(const From& from, const Place& access, std::uint32_
   const bool is_local =
       !deep && std::ranges::all_of(values.origins({access.index, slot}), stays_here);
   const auto inside = paths_.prepend(step_of(field), path);
-  if (!is_local && is_shared(field)) {
+  const Keeping keeping = is_local ? Keeping::kInObject : keeping_of(field);
+  if (keeping != Keeping::kInObject)
     add(from, {Kind::kField, kNoNode, {}, field.value, path, deep ? 0 : kAlways});
-  } else if (inside) {
+  if (keeping == Keeping::kInCell || (keeping == Keeping::kInBoth && !paths_.is_shown(path)))
+    return;
+  if (inside) {
     written(from, access, slot, *inside, since);
   } else if (!ownership_.is_library(program_.field(field).owner)) {
     escape(from, path);
@@ -165,7 +175,7 @@ void Propagation::spread_field(const From& from, const Node& cell) {
   for (const FieldId name : hierarchy_.aliases({cell.subject})) {
     for (const program::Site site : program_.sites(name)) {
       ++steps_;
-      if (!inputs_.graph.is_rooted(site.method) || (is_write(site.op()) && !deep)) continue;
+      if (!is_followed(site.method) || (is_write(site.op()) && !deep)) continue;
       const auto access = place_of(constants_.bodies(), site);
       if (!access) continue;
       const From at = from.by(hop_at(*access));

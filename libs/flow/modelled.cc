@@ -39,6 +39,7 @@ std::optional<std::uint32_t> Propagation::slot_of(const Place& call, const End& 
 std::vector<PathStep> Propagation::keys_of(const Place& call, const End& end) {
   if (end.key == End::Key::kArgument) return keys_at(call, first_argument(call) + end.key_position);
   if (end.key == End::Key::kNamed) return {{StepKind::kProperty, paths_.key(end.name)}};
+  if (end.key == End::Key::kEverything) return {{StepKind::kEverything}};
   return {PathStep()};
 }
 
@@ -49,7 +50,7 @@ std::optional<Path> Propagation::take(const Place& call, const End& end, std::ui
       end.kind == End::Kind::kArguments ? slot >= first_argument(call) : slot_of(call, end) == slot;
   if (!is_here) return std::nullopt;
   if (end.key == End::Key::kNone) return path;
-  if (paths_.starts_with(path, StepKind::kResult)) path = paths_.rest(path);
+  path = paths_.past_result(path);
   for (const PathStep key : keys_of(call, end)) {
     if (const auto found = paths_.below(path, key)) return found;
   }
@@ -77,8 +78,9 @@ void Propagation::give(const From& from, const Place& call, const End& end, Path
       if (end.kind == End::Kind::kResult)
         holds(from, call, *inside, since == call.index ? kAlways : since);
     } else if (!constructs(program_, call)) {
-      written(from.by(since == call.index ? hop_at(call, Hop::Kind::kWrite) : from.hop), call,
-              *slot, *inside, since);
+      written(from.by(since == call.index && path == kWhole ? hop_at(call, Hop::Kind::kWrite)
+                                                            : from.hop),
+              call, *slot, *inside, since);
     } else {
       for (const Value made : call.values->origins({call.index, 0})) {
         // A superclass's constructor changes an object that its caller has too.
@@ -91,6 +93,7 @@ void Propagation::give(const From& from, const Place& call, const End& end, Path
 }
 
 void Propagation::carry(const From& from, const Place& call, const Move& move, Path path) {
+  if (move.how != How::kSame) path = paths_.past_result(path);
   if (move.how == How::kWrites ||
       (move.how != How::kSame && move.how != How::kDeep && !paths_.is_shown(path)))
     return;
@@ -149,7 +152,8 @@ void Propagation::apply(const From& from, const Node& fact, const Place& call, s
 // The object that `call` returned or constructed was written to.
 void Propagation::apply_backward(const From& from, const Node& fact, const Place& call) {
   const Model& model = *models_.of(call.called());
-  if (!model.channel.empty()) sink(from.by(hop_at(call, Hop::Kind::kChannel)), call, model.channel);
+  if (!model.channel.empty() && paths_.is_shown(fact.path))
+    sink(from.by(hop_at(call, Hop::Kind::kChannel)), call, model.channel);
   bool traced = !model.channel.empty();
   for (const Move& move : model.moves) {
     if (move.how == How::kWrites) give(from.by(hop_at(call)), call, move.to, kWhole, fact.since);
@@ -175,6 +179,13 @@ void Propagation::apply_default(const From& from, const Place& call, std::uint32
   const program::Method& called = program_.method(call.called());
   const std::string_view name = program_.text(called.name);
   const bool has_receiver = first_argument(call) == 1;
+  const auto parameters = program_.parameters(called.proto);
+  const std::size_t position = slot - first_argument(call);
+  const TypeId type = position < parameters.size() ? parameters[position] : called.owner;
+  const bool is_opaque =
+      std::ranges::any_of(opaque_, [&](TypeId opaque) { return hierarchy_.is_a(type, opaque); });
+  if (is_opaque && (slot > 0 || !has_receiver || !paths_.starts_with(path, StepKind::kProperty)))
+    return;
   const bool is_fluent = has_receiver && program_.return_type(called.proto) == called.owner;
   if (has_receiver && slot > 0 && name.starts_with("set")) {
     const End property{.kind = End::Kind::kThis, .key = End::Key::kNamed, .name = name.substr(3)};
@@ -190,7 +201,7 @@ void Propagation::apply_default(const From& from, const Place& call, std::uint32
     if (is_getter) holds(from, call, paths_.rest(path));
     if (name != "toString" || program_.descriptor(called.owner).starts_with("Landroid/")) return;
   }
-  if (!paths_.is_shown(path)) return;
+  if (!paths_.is_shown(paths_.past_result(path))) return;
   if (has_receiver && slot > 0 && stores_its_argument(name)) {
     give(from, call, {.kind = End::Kind::kThis, .key = End::Key::kAny}, kWhole, call.index);
   }
@@ -228,7 +239,7 @@ void Propagation::spread_store(const From& from, const Node& cell) {
     for (const program::Site site : program_.sites(reader)) {
       ++steps_;
       // Libraries keep to their own keys, and those are seldom visible as constants.
-      if (!inputs_.graph.is_rooted(site.method) || ownership_.is_library(site.method)) continue;
+      if (!is_followed(site.method) || ownership_.is_library(site.method)) continue;
       const auto call = place_of(constants_.bodies(), site);
       if (!call) continue;
       for (const Move& move : models_.of(reader)->moves) {
@@ -275,7 +286,7 @@ void Propagation::deliver(const From& from, TypeId component, std::string_view t
       continue;
     for (const program::Site site : program_.sites(getter)) {
       ++steps_;
-      if (!inputs_.graph.is_rooted(site.method) || ownership_.is_library(site.method)) continue;
+      if (!is_followed(site.method) || ownership_.is_library(site.method)) continue;
       const auto call = place_of(constants_.bodies(), site);
       if (!call) continue;
       Trace trace = constants_.trace_from(site.method);

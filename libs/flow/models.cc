@@ -61,6 +61,8 @@ Result<End> parse_end(std::string_view text) {
   }
   if (key == "*") {
     end.key = End::Key::kAny;
+  } else if (key == "all") {
+    end.key = End::Key::kEverything;
   } else if (is_digit(key)) {
     end.key = End::Key::kArgument;
     end.key_position = key[0] - '0';

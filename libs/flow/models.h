@@ -13,7 +13,7 @@ const pb::FlowModels& flow_models();
 // One end of a move.
 struct End {
   enum class Kind : std::uint8_t { kThis, kResult, kArgument, kArguments, kStore, kSink, kIntent };
-  enum class Key : std::uint8_t { kNone, kAny, kArgument, kNamed };
+  enum class Key : std::uint8_t { kNone, kAny, kArgument, kNamed, kEverything };
   Kind kind = Kind::kResult;
   Key key = Key::kNone;
   std::uint8_t position = 0;      // For Kind::kArgument.

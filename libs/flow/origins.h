@@ -86,6 +86,7 @@ class Trace {
   void follow(const Place& place, std::vector<Place>& out);
   bool follow_parameter(const Place& place, std::vector<Place>& out);
   bool follow_field(const Place& place, std::vector<Place>& out);
+  bool follow_element(const Place& place, std::vector<Place>& out);
   bool follow_call(const Place& place, std::vector<Place>& out);
 
   const program::Hierarchy& hierarchy_;

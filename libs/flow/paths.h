@@ -10,11 +10,12 @@ namespace tripod::flow {
 
 struct PathStep {
   enum class Kind : std::uint8_t {
-    kField,     // `id` is a FieldId of the app's.
-    kKey,       // An element of an array, a map or the like. `id` is from Paths::key.
-    kProperty,  // A field of the platform's, or what its setter took. `id` likewise.
-    kResult,    // What a function object returns when it is called.
-    kTest,      // Not the data, only an answer about it. Always stands alone.
+    kField,       // `id` is a FieldId of the app's.
+    kKey,         // An element of an array, a map or the like. `id` is from Paths::key.
+    kProperty,    // A field of the platform's, or what its setter took. `id` likewise.
+    kResult,      // What a function object returns when it is called.
+    kEverything,  // Every field, however deep, as after deserialising. Always comes last.
+    kTest,        // Not the data, only an answer about it. Always stands alone.
   };
   static constexpr std::uint32_t kAnyKey = 0;
 
@@ -32,7 +33,7 @@ struct PathStep {
   friend auto operator<=>(PathStep, PathStep) = default;
 };
 
-// An interned list of steps. kWhole, the empty one, means the value and all that it refers to.
+// An interned list of steps. kWhole, the empty one, means the value itself, with all its elements.
 using Path = std::uint32_t;
 inline constexpr Path kWhole = 0;
 
@@ -46,6 +47,10 @@ class Paths {
     return path != kWhole && first(path).kind == kind;
   }
   bool is_test(Path path) const { return starts_with(path, PathStep::Kind::kTest); }
+  // A library may call a function object and return what it gave, as coroutine builders do.
+  Path past_result(Path path) const {
+    return starts_with(path, PathStep::Kind::kResult) ? rest(path) : path;
+  }
   // Whether platform code that is handed the object would come upon the data.
   bool is_shown(Path path) const { return paths_[path].shown; }
 
@@ -53,7 +58,7 @@ class Paths {
   std::optional<Path> prepend(PathStep step, Path path) {
     // Containers nested deeper than this count as one.
     if (step.kind == PathStep::Kind::kKey && paths_[path].keys >= 2)
-      return prepend(step, rest_below_key(path));
+      return prepend(step, rest(path));
     if (paths_[path].depth == kMaxDepth) return std::nullopt;
     for (Path at = path; at != kWhole; at = rest(at)) {
       if (step.kind != PathStep::Kind::kKey && first(at) == step) return std::nullopt;
@@ -61,7 +66,8 @@ class Paths {
     const auto [found, is_new] = ids_.try_emplace({step, path}, paths_.size());
     if (is_new) {
       const Entry below = paths_[path];
-      const bool hides = step.kind == PathStep::Kind::kField || step.kind == PathStep::Kind::kTest;
+      const bool hides = step.kind == PathStep::Kind::kField ||
+                         step.kind == PathStep::Kind::kResult || step.kind == PathStep::Kind::kTest;
       paths_.push_back({step, path, below.depth + 1,
                         step.kind == PathStep::Kind::kKey ? below.keys + 1 : 0,
                         below.shown && !hides});
@@ -72,7 +78,7 @@ class Paths {
 
   // What is left of `path` after reading at `step`, if that finds the data.
   std::optional<Path> below(Path path, PathStep step) const {
-    if (path == kWhole) return kWhole;
+    if (path == kWhole || starts_with(path, PathStep::Kind::kEverything)) return path;
     return first(path).meets(step) ? std::optional(rest(path)) : std::nullopt;
   }
 
@@ -88,8 +94,6 @@ class Paths {
     std::uint32_t keys = 0;  // How many of its first steps are keys.
     bool shown = true;
   };
-
-  Path rest_below_key(Path path) const { return is_shown(path) ? kWhole : rest(path); }
 
   std::vector<Entry> paths_ = {Entry()};
   std::map<std::pair<PathStep, Path>, Path> ids_;

@@ -11,19 +11,27 @@ using StepKind = PathStep::Kind;
 
 // Preparing a method costs about as much as this many facts.
 constexpr std::int64_t kStepsPerBody = 20;
+constexpr std::size_t kMostHeirsChecked = 64;
+constexpr std::size_t kLongestOrderedMethod = 600;
+
+// A fact for every write in a very long method would make the work quadratic.
+std::uint32_t kept_order(const Place& place, std::uint32_t since) {
+  return place.values->flow().instructions().size() > kLongestOrderedMethod ? kAlways : since;
+}
 
 }  // namespace
 
-Propagation::Propagation(const FlowInputs& inputs, const Models& models)
+Propagation::Propagation(const FlowInputs& inputs, const Models& models, Notes& notes)
     : inputs_(inputs),
       models_(models),
       constants_(inputs.constants),
       hierarchy_(constants_.hierarchy()),
       program_(hierarchy_.program()),
       ownership_(constants_.ownership()),
-      dispatch_(inputs) {
+      dispatch_(inputs, notes) {
   for (const std::string& name : flow_models().containers())
     containers_.push_back(hierarchy_.find(name));
+  for (const std::string& name : flow_models().opaque()) opaque_.push_back(hierarchy_.find(name));
 }
 
 NodeId Propagation::seed_call(const Place& call, const End& into) {
@@ -34,7 +42,7 @@ NodeId Propagation::seed_call(const Place& call, const End& into) {
 
 NodeId Propagation::seed_value(const Place& value) {
   const NodeId source = graph_.add({.kind = Kind::kSource, .subject = sources_++}).first;
-  holds({source, kNoNode, {}}, value, kWhole);
+  holds({source, kNoNode, {}}, value, paths_.only({StepKind::kEverything}));
   return source;
 }
 
@@ -55,8 +63,15 @@ Propagation::Outcome Propagation::run(std::int64_t own_steps, std::int64_t libra
     steps_ += kStepsPerBody * (constants_.bodies().built_count() - built);
     budgets[side] -= steps_;
     outcome.steps += steps_;
+    steps_to_narrowing_ -= steps_;
+    if (steps_to_narrowing_ < 0 && focus_.empty()) focus_ = find_focus_();
   }
   return outcome;
+}
+
+void Propagation::narrow_after(std::int64_t steps, std::function<std::vector<bool>()> find_focus) {
+  steps_to_narrowing_ = steps;
+  find_focus_ = std::move(find_focus);
 }
 
 NodeId Propagation::add(const From& from, const Node& node) {
@@ -70,9 +85,41 @@ NodeId Propagation::add(const From& from, const Node& node) {
   return id;
 }
 
+// Whether the declared type of a value leaves room for `path`.
+bool Propagation::can_hold(const Place& value, Path path) const {
+  if (path == kWhole || paths_.is_test(path)) return true;
+  TypeId type;
+  if (value.is_parameter()) {
+    const program::Method& method = program_.method(value.method);
+    const auto parameters = program_.parameters(method.proto);
+    const std::size_t from_end =
+        value.values->parameter_count() - value.values->slot_of_parameter(value.index);
+    type = from_end > parameters.size() ? method.owner : parameters[parameters.size() - from_end];
+  } else if (value.is_call()) {
+    type = program_.return_type(program_.method(value.called()).proto);
+  } else if (value.instruction().info().table == dex::Table::kField) {
+    type = program_.field(field_at(value)).type;
+  } else if (value.instruction().op == Op::kNewInstance) {
+    type = value.values->dex().types[value.instruction().index];
+  } else {
+    return true;
+  }
+  const std::string_view name = program_.descriptor(type);
+  if (name.size() == 1 || name == "Ljava/lang/String;") return false;
+  if (!paths_.starts_with(path, StepKind::kField) || name == "Ljava/lang/Object;") return true;
+  const auto heirs = hierarchy_.subtypes(program_.field({paths_.first(path).id}).owner);
+  return heirs.size() > kMostHeirsChecked ||
+         std::ranges::any_of(heirs, [&](TypeId heir) { return hierarchy_.is_a(heir, type); });
+}
+
 void Propagation::holds(const From& from, const Place& value, Path path, std::uint32_t since) {
   if (value.values->uses(value.index).empty()) return;
-  add(from, {Kind::kHolds, from.context, value.method, value.index, path, since});
+  if (!can_hold(value, path)) {
+    if (!paths_.starts_with(path, StepKind::kEverything)) return;
+    path = kWhole;
+  }
+  add(from,
+      {Kind::kHolds, from.context, value.method, value.index, path, kept_order(value, since)});
 }
 
 void Propagation::written(const From& from, const Place& user, std::uint32_t slot, Path path,
@@ -81,7 +128,8 @@ void Propagation::written(const From& from, const Place& user, std::uint32_t slo
     const bool is_constant = !user.values->is_parameter(value) &&
                              user.values->instruction(value).op >= Op::kConst &&
                              user.values->instruction(value).op <= Op::kConstHandle;
-    if (!is_constant) add(from, {Kind::kWritten, from.context, user.method, value, path, since});
+    if (!is_constant && can_hold(user.at(value), path))
+      add(from, {Kind::kWritten, from.context, user.method, value, path, kept_order(user, since)});
   }
 }
 
@@ -135,8 +183,7 @@ void Propagation::follow_use(const From& from, const Node& fact, const Place& us
   const bool is_test = paths_.is_test(path);
   const From at = from.by(hop_at(user));
   const auto read = [&](PathStep step, const From& reading) {
-    const auto found =
-        paths_.below(paths_.starts_with(path, StepKind::kResult) ? paths_.rest(path) : path, step);
+    const auto found = paths_.below(paths_.past_result(path), step);
     if (!found || (*found == kWhole && path != kWhole && (!in_order || earlier_write(user))))
       return;
     holds(reading, user, *found, in_order ? kAlways : fact.since);
@@ -160,10 +207,11 @@ void Propagation::follow_use(const From& from, const Node& fact, const Place& us
     case Op::kIf:
     case Op::kIfZero:
       // A bare comparison is mostly with null or the end of a stream.
-      if (is_test && dex::symbol(user.instruction().opcode).ends_with('=')) select(from, user);
+      if (is_test && dex::symbol(user.instruction().opcode).ends_with('='))
+        select(from, user, path);
       break;
     case Op::kSwitch:
-      if (path == kWhole || is_test) select(from, user);
+      if (path == kWhole || is_test) select(from, user, path);
       break;
     case Op::kArrayGet:
       if (slot == 0) {
@@ -187,7 +235,8 @@ void Propagation::follow_use(const From& from, const Node& fact, const Place& us
       }
       break;
     case Op::kFieldGet:
-      read(step_of(field_at(user)), at);
+      if (path != kWhole || !is_own(program_.field(field_at(user)).owner))
+        read(step_of(field_at(user)), at);
       break;
     case Op::kFieldPut:
     case Op::kStaticPut:
@@ -200,8 +249,8 @@ void Propagation::follow_use(const From& from, const Node& fact, const Place& us
       }
       break;
     default:
-      if (dex::is_invoke(user.instruction().op) && !is_test)
-        follow_call(at, fact, user, slot, in_order);
+      if (!dex::is_invoke(user.instruction().op)) break;
+      is_test ? pass_test(at, user, slot, path) : follow_call(at, fact, user, slot, in_order);
   }
 }
 
@@ -220,7 +269,8 @@ void Propagation::follow_write(const From& from, const Node& fact, const Place& 
       if (program_.descriptor(field.owner) == "Ljava/lang/System;") {
         return sink(from.by(hop_at(value, Hop::Kind::kChannel)), value, "log.write");
       }
-      if (hierarchy_.is_platform(field.owner)) return;
+      // What a library keeps in a static field and hands out is as good as constant.
+      if (hierarchy_.is_platform(field.owner) || ownership_.is_library(field.owner)) return;
       add(from.by(hop_at(value)), {Kind::kField, kNoNode, {}, field_at(value).value, fact.path, 0});
       return;
     }
@@ -280,7 +330,7 @@ void Propagation::throw_at(const From& from, const Place& thrower, Path path) {
     caught = true;
   }
   // A library's complaint about its input is not how data is meant to travel, and spreads very far.
-  if (!caught && !ownership_.is_library(thrower.method))
+  if (!caught && !ownership_.is_library(thrower.method) && !is_narrowed())
     add(from, {Kind::kExit, from.context, thrower.method, kThrown, path});
 }
 

@@ -1,7 +1,7 @@
 // Follows data through an app and builds the Graph. docs/data-flow.md describes the method.
 //
-// One class, in four files: propagation.cc holds the work list and values, memory.cc fields and
-// stores, calls.cc calls into the app's code, and modelled.cc calls into the platform's.
+// One class, in five files: propagation.cc holds the work list and values, memory.cc fields,
+// calls.cc calls into the app's code, modelled.cc calls into the platform's, selection.cc branches.
 #pragma once
 
 #include "flow/dispatch.h"
@@ -12,7 +12,7 @@ namespace tripod::flow {
 
 class Propagation {
  public:
-  Propagation(const FlowInputs& inputs, const Models& models);
+  Propagation(const FlowInputs& inputs, const Models& models, Notes& notes);
 
   const Graph& graph() const { return graph_; }
   std::string_view capability(const Node& sink) const { return capabilities_[sink.since]; }
@@ -28,6 +28,11 @@ class Propagation {
   };
   // Works through the queue, the app's own code first. What the budgets leave undone is dropped.
   Outcome run(std::int64_t own_steps, std::int64_t library_steps);
+
+  // After `steps` more steps, data enters only the methods that `find_focus` marks. A call to any
+  // other passes it on to the result.
+  void narrow_after(std::int64_t steps, std::function<std::vector<bool>()> find_focus);
+  bool is_narrowed() const { return !focus_.empty(); }
 
  private:
   // The node being worked on, and so where new facts come from and which context they stay in.
@@ -47,6 +52,8 @@ class Propagation {
     std::uint32_t since;
     bool takes_result;
   };
+  // Where the data in a field is kept track of.
+  enum class Keeping : std::uint8_t { kInObject, kInCell, kInBoth };
   struct Summary {
     std::vector<Caller> callers;
     std::vector<NodeId> exits;
@@ -54,6 +61,14 @@ class Propagation {
 
   // propagation.cc
   NodeId add(const From& from, const Node& node);
+  // Text or a platform object is never one of these, whatever a cast may claim.
+  bool is_own(TypeId type) const {
+    return !hierarchy_.is_platform(type) && !ownership_.is_library(type);
+  }
+  bool is_followed(MethodId method) const {
+    return inputs_.graph.is_rooted(method) && (focus_.empty() || focus_[method.value]);
+  }
+  bool can_hold(const Place& value, Path path) const;
   void holds(const From& from, const Place& value, Path path, std::uint32_t since = kAlways);
   void written(const From& from, const Place& user, std::uint32_t slot, Path path,
                std::uint32_t since);
@@ -68,7 +83,7 @@ class Propagation {
   std::vector<PathStep> keys_at(const Place& user, std::uint32_t slot);
   PathStep step_of(FieldId field);
   FieldId field_at(const Place& access) const;
-  bool is_shared(FieldId field);
+  Keeping keeping_of(FieldId field);
   std::optional<std::uint32_t> earlier_write(const Place& read) const;
   void put(const From& from, const Place& write, Path path);
   void put_inside(const From& from, const Place& access, std::uint32_t slot, Path path,
@@ -79,6 +94,7 @@ class Propagation {
   // calls.cc
   void follow_call(const From& from, const Node& fact, const Place& call, std::uint32_t slot,
                    bool in_order);
+  void pass_test(const From& from, const Place& call, std::uint32_t slot, Path path);
   void enter(const Caller& caller, MethodId callee, std::uint32_t slot, Path path, bool descend);
   void open_entry(NodeId id, const Node& entry);
   void leave(NodeId id, const Node& exit);
@@ -86,7 +102,8 @@ class Propagation {
   void leave_to_platform(const From& from, const Node& exit);
   void hand_to(const From& from, MethodId callback, std::uint32_t slot, Path path);
   void follow_reflection(const From& from, const Place& call, std::uint32_t slot, Path path);
-  void select(const From& from, const Place& branch);
+  // selection.cc
+  void select(const From& from, const Place& branch, Path path);
   void select_within(const From& from, MethodId method, std::uint32_t depth,
                      const std::function<bool(std::uint32_t)>& covers);
 
@@ -120,13 +137,17 @@ class Propagation {
   std::array<std::deque<NodeId>, 2> queues_;  // In the app's own code, and in libraries.
   std::int64_t steps_ = 0;
   std::uint32_t sources_ = 0;
+  std::int64_t steps_to_narrowing_ = INT64_MAX;
+  std::function<std::vector<bool>()> find_focus_;
+  std::vector<bool> focus_;
   std::vector<std::string_view> capabilities_;
   std::vector<std::string_view> stores_;
   std::vector<TypeId> containers_;
+  std::vector<TypeId> opaque_;
   std::unordered_map<NodeId, Summary> summaries_;
   std::map<std::pair<MethodId, std::uint32_t>, std::vector<bool>> later_blocks_;
   std::map<std::tuple<MethodId, std::uint32_t, std::uint32_t>, std::vector<PathStep>> keys_;
-  std::map<FieldId, bool> shared_;
+  std::map<FieldId, Keeping> keeping_;
 };
 
 }  // namespace tripod::flow

@@ -1,5 +1,7 @@
 #include "program/platform.h"
 
+#include <cstring>
+
 #include "base/split.h"
 
 namespace tripod {
@@ -16,8 +18,9 @@ std::vector<std::string_view> PlatformClass::method_names() const { return split
 std::optional<PlatformClass> find_platform_class(std::string_view name) {
   std::string_view rows = embedded::platform_hierarchy();
   while (!rows.empty()) {
-    const std::size_t end = rows.find('\n', rows.size() / 2);
-    const std::size_t start = rows.rfind('\n', end - 1) + 1;
+    const std::size_t end = std::min(rows.find('\n', rows.size() / 2), rows.size() - 1);
+    const auto* newline = static_cast<const char*>(memrchr(rows.data(), '\n', end));
+    const std::size_t start = newline == nullptr ? 0 : newline + 1 - rows.data();
     const std::string_view row = rows.substr(start, end - start);
     const auto order = name <=> row.substr(0, row.find('\t'));
     if (order == 0) {

@@ -10,6 +10,8 @@ namespace {
 constexpr std::size_t kMaxSorts = 48;
 // A longer path keeps its last steps.
 constexpr std::size_t kMaxPathSteps = 40;
+// In a large app nearly everything leads everywhere by some long way, which tells nothing.
+constexpr std::uint32_t kMaxFurtherRouteSteps = 12;
 constexpr int kMaxActions = 32;
 constexpr std::size_t kEdgesPerMethod = 64;
 
@@ -89,6 +91,7 @@ class RouteFinder {
     const Root* root = nullptr;
     MethodId entry;
     bool needs_user = false;
+    std::uint32_t steps = 0;
   };
 
   // Searches need only the edges that lead on to a wanted method.
@@ -147,7 +150,7 @@ class RouteFinder {
           if (visits_[arc.to.value].search == search_) continue;
           const bool needs_user = visit.needs_user || arc.needs_user;
           queues[needs_user ? 1 : 0].push_back(
-              {arc.to, {search_, &arc, visit.root, visit.entry, needs_user}});
+              {arc.to, {search_, &arc, visit.root, visit.entry, needs_user, visit.steps + 1}});
         }
       }
     }
@@ -155,7 +158,8 @@ class RouteFinder {
       const Visit& visit = visits_[wanted_[i].value];
       if (visit.search == search_ &&
           routes_[i].size() < (only_if_unrouted ? 1 : most_(wanted_[i]))) {
-        routes_[i].push_back(describe(visit));
+        if (routes_[i].empty() || visit.steps <= kMaxFurtherRouteSteps)
+          routes_[i].push_back(describe(visit));
       }
     }
   }

@@ -41,6 +41,12 @@ zip -qjX --force-zip64 code.zip app.apk.d/classes*.dex
 zip -qX -P infected locked.zip split.apk
 
 seed bundle app.aab.d/base/{manifest/AndroidManifest.xml,resources.pb,res/*/*.xml}
+mkdir case
+for case in "$fixtures"/flows/*.case; do
+  sed -Ef "$fixtures/flows/expand.sed" "$case" >case/classes.smali
+  "$fixtures/build_app.sh" case case.dex
+  seed dex case.dex
+done
 seed dex app.apk.d/classes*.dex
 seed manifest {app,split}.apk.d/AndroidManifest.xml app.apk.d/res/*/*.xml
 seed package app.apk ./*.stored ./*.zip rsa.apk app.apk.d/classes.dex

@@ -6,6 +6,11 @@ interests:
            screen.capture, password.field, nfc.read]
     to: [network.send, sms.send, log.write, file.write, ipc.send, socket.local, command.exec]
 
+  # Of a password, even the answer to one question is a leak.
+  - leak: true
+    from: [password.field]
+    selects: [network.send, sms.send, log.write]
+
   - from: [network.receive, sms.read]
     to: [command.exec, code.load, package.install, accessibility.act, admin.password, sms.send, phone.call]
     selects: [command.exec, code.load, package.install, accessibility.act, admin.lock, admin.wipe,
@@ -17,3 +22,6 @@ interests:
 containers: [Ljava/lang/Iterable;, Ljava/util/Map;, Ljava/util/Map$Entry;, Ljava/util/Iterator;,
              Ljava/lang/Throwable;, Ljava/lang/CharSequence;, Ljava/lang/Comparable;, Ljava/io/Closeable;,
              Landroid/os/Parcelable;]
+
+# These are passed everywhere and lead to everything, so only their setters and getters carry data.
+opaque: [Landroid/content/Context;, Landroid/view/View;]

@@ -126,11 +126,12 @@ models:
       - Lokhttp3/ResponseBody;->bytes
       - Lokhttp3/ResponseBody;->byteStream
       - Lokhttp3/ResponseBody;->charStream
-      - Lretrofit2/Response;->body
       - Lcom/google/firebase/messaging/RemoteMessage;->getData
-      - Lcom/google/firebase/database/DataSnapshot;->getValue
       - Lkotlin/io/TextStreamsKt;->readText(Ljava/net/URL;
       - Lkotlin/io/TextStreamsKt;->readBytes(Ljava/net/URL;
+  - source: network.receive
+    methods: [Lretrofit2/Response;->body, Lcom/google/firebase/database/DataSnapshot;->getValue]
+    into: result[all]
   - source: network.receive
     methods: [Ljava/net/DatagramSocket;->receive, Ljava/nio/channels/SocketChannel;->read]
     into: 0[*]

@@ -67,6 +67,7 @@ models:
   - annotated_as_in: "Only one HTTP method is allowed. Found: %s and %s."
     moves: ["args => !network.send"]
     source: network.receive
+    into: result[all]
 
   - channel: socket.local
     methods: [Landroid/net/LocalSocket;->getOutputStream]

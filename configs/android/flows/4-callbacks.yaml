@@ -21,10 +21,16 @@ models:
       - {from: "0", to: Landroid/os/Handler$Callback;->handleMessage}
   - methods: [Landroid/os/Message;->sendToTarget]
     callbacks:
-      - {from: this, to: Landroid/os/Handler;->handleMessage}
-      - {from: this, to: Landroid/os/Handler$Callback;->handleMessage}
-  - methods: [Landroid/os/Message;->obtain, Landroid/os/Handler;->obtainMessage]
-    moves: ["args -> result[*]"]
+      - {from: this, to: Landroid/os/Handler;->handleMessage, on: this}
+      - {from: this, to: Landroid/os/Handler$Callback;->handleMessage, on: this}
+  - methods: [Landroid/os/Handler;->obtainMessage(IL]
+    moves: ["0 -> result[=what]", "1 -> result[=obj]"]
+  - methods: [Landroid/os/Handler;->obtainMessage]
+    moves: ["0 -> result[=what]", "1 -> result[=arg1]", "2 -> result[=arg2]", "3 -> result[=obj]"]
+  - methods: [Landroid/os/Message;->obtain(Landroid/os/Handler;IL]
+    moves: ["1 -> result[=what]", "2 -> result[=obj]"]
+  - methods: [Landroid/os/Message;->obtain(Landroid/os/Handler;]
+    moves: ["1 -> result[=what]", "2 -> result[=arg1]", "3 -> result[=arg2]", "4 -> result[=obj]"]
   - methods: [Landroid/os/ResultReceiver;->send]
     callbacks: [{from: "1", to: Landroid/os/ResultReceiver;->onReceiveResult, parameter: 1}]
   - methods: [Ljava/lang/Iterable;->forEach, Ljava/util/stream/Stream;->forEach, Ljava/util/Optional;->ifPresent,

@@ -56,6 +56,8 @@ models:
     moves: ["this ~> result"]
   - methods: [Ljava/lang/Object;->clone, Ljava/util/Objects;->requireNonNull]
     moves: ["this -> result", "0 -> result"]
+  - methods: [Ljava/lang/Throwable;->printStackTrace]
+    moves: ["this ~> 0[*]"]
   - methods: [Ljava/lang/Class;->cast]
     moves: ["0 -> result"]
   - methods: [Ljava/lang/System;->arraycopy]
@@ -111,7 +113,6 @@ models:
       - Lorg/json/JSONArray;->get*
       - Lorg/json/JSONArray;->opt*
       - Landroid/util/SparseArray;->valueAt
-      - Landroid/os/Parcel;->read*
     moves: ["this[*] -> result"]
   - methods:
       - Ljava/lang/Iterable;->iterator
@@ -214,6 +215,8 @@ models:
     moves: ["0 => this[*]"]
   - methods: [Landroid/os/Parcel;->write*]
     moves: ["0 => this[*]"]
+  - methods: [Landroid/os/Parcel;->read*, Ljava/io/ObjectInputStream;->readObject]
+    moves: ["this ~> result[all]"]
   - methods: [Landroid/os/Parcel;->unmarshall]
     moves: ["0 ~> this[*]"]
   - methods: [Ljava/io/ByteArrayOutputStream;->writeTo, Ljava/io/InputStream;->transferTo, Ljava/nio/ByteBuffer;->get(]
@@ -251,10 +254,13 @@ models:
       - Lcom/squareup/moshi/JsonAdapter;->fromJson
       - Lcom/fasterxml/jackson/databind/ObjectMapper;->read*
       - Lcom/alibaba/fastjson/JSON;->parse*
-    moves: ["0 ~> result"]
+    moves: ["0 ~> result[all]"]
   - class_with: "JSON document was not fully consumed."
-    methods: ["*(Ljava/lang/Object;)Ljava/lang/String;", "*(Ljava/lang/String;Ljava/lang/"]
+    methods: ["*(Ljava/lang/Object;)Ljava/lang/String;"]
     moves: ["0 => result"]
+  - class_with: "JSON document was not fully consumed."
+    methods: ["*(Ljava/lang/String;Ljava/lang/", "*(Ljava/lang/Class;Ljava/lang/String;"]
+    moves: ["args ~> result[all]"]
 
   # Known well enough that reading their code would only cost time.
   - methods: [Lkotlin/text/StringsKt;->*, Lkotlin/io/TextStreamsKt;->*, Lkotlin/io/ByteStreamsKt;->*,

@@ -1,0 +1,123 @@
+// Propagation through branches: data that decides what runs.
+#include <algorithm>
+#include <set>
+
+#include "flow/propagation.h"
+
+namespace tripod::flow {
+namespace {
+
+using dex::Op;
+using Kind = Node::Kind;
+
+// A switch with this many ways can copy its input, one constant for each value.
+constexpr std::uint32_t kWaysToCopy = 8;
+// How many calls may lie between a branch and the action that it is said to select.
+constexpr std::uint32_t kSelectionDepth = 4;
+
+// For each block, how many of the branch's ways lead to it without passing the branch again.
+std::vector<std::uint32_t> count_ways(const program::ControlFlow& flow, std::uint32_t branch,
+                                      std::uint32_t& ways, std::int64_t& steps) {
+  std::vector<std::uint32_t> counts(flow.blocks().size());
+  std::vector<std::uint32_t> last_way(flow.blocks().size());
+  std::set<std::uint32_t> starts;
+  for (const program::Edge& edge : flow.edges_from(branch)) starts.insert(edge.to);
+  for (const std::uint32_t start : starts) {
+    if (++ways > 256) break;
+    for (std::vector pending = {start}; !pending.empty();) {
+      const std::uint32_t block = pending.back();
+      pending.pop_back();
+      if (block == branch || std::exchange(last_way[block], ways) == ways) continue;
+      ++counts[block];
+      for (const program::Edge& edge : flow.edges_from(block)) {
+        if (edge.kind != program::Edge::Kind::kException) pending.push_back(edge.to);
+      }
+    }
+    steps += std::ssize(counts) / 16;
+  }
+  return counts;
+}
+
+}  // namespace
+
+void Propagation::select(const From& from, const Place& branch, Path path) {
+  if (ownership_.is_library(branch.method)) return;
+  const program::ControlFlow& flow = branch.values->flow();
+  std::uint32_t ways = 0;
+  const std::vector<std::uint32_t> counts =
+      count_ways(flow, flow.block_of(branch.index), ways, steps_);
+  const auto depends = [&](std::uint32_t block) {
+    return counts[block] > 0 && counts[block] < ways;
+  };
+  const From selected = from.by(hop_at(branch, Hop::Kind::kBranch));
+  select_within(selected, branch.method, 0, [&](std::uint32_t offset) {
+    return depends(flow.block_of(*flow.index_at(offset)));
+  });
+
+  // The outcome may be kept as a flag, for a later branch.
+  const auto keeps_flag = [&](Operand use) {
+    const Place user = branch.at(use.instruction);
+    const bool returns_boolean =
+        program_.descriptor(program_.return_type(program_.method(branch.method).proto)) == "Z";
+    return (user.instruction().op == Op::kReturn && returns_boolean) ||
+           (user.instruction().info().table == dex::Table::kField &&
+            user.instruction().info().types[0] == 'Z' && use.slot == 0);
+  };
+  const bool copies = path == kWhole && ways > kWaysToCopy;
+  std::set<std::uint32_t> starts;
+  for (const program::Edge& edge : flow.edges_from(flow.block_of(branch.index)))
+    starts.insert(edge.to);
+  for (const std::uint32_t block : starts) {
+    for (std::uint32_t at = flow.blocks()[block].first;
+         depends(block) && at < flow.blocks()[block].end; ++at, ++steps_) {
+      const Place place = branch.at(at);
+      const dex::Instruction& instruction = place.instruction();
+      if (copies && (instruction.op == Op::kConst || instruction.op == Op::kConstString)) {
+        holds(from.by(hop_at(branch)), place, kWhole);
+      } else if (instruction.op == Op::kConst &&
+                 std::ranges::any_of(place.values->uses(at), keeps_flag)) {
+        holds(selected, place, paths_.only({PathStep::Kind::kTest}));
+      }
+    }
+  }
+}
+
+void Propagation::select_within(const From& from, MethodId method, std::uint32_t depth,
+                                const std::function<bool(std::uint32_t)>& covers) {
+  const auto in_method = [](const auto& entry) { return entry.first.method; };
+  for (const auto& [point, capability] :
+       std::ranges::equal_range(inputs_.capabilities, method, {}, in_method)) {
+    if (!covers(point.offset)) continue;
+    if (const auto action = place_of(constants_.bodies(), {method, point.offset & 0xffffff}))
+      sink(from, *action, capability);
+  }
+  if (depth == kSelectionDepth) return;
+  const auto runs = [&](MethodId next, std::uint32_t offset) {
+    ++steps_;
+    if (ownership_.is_library(next) || inputs_.graph.entries().needs_user(next) || !covers(offset))
+      return;
+    const Hop hop = depth == 0 ? from.hop : Hop{Hop::Kind::kStep, method, offset};
+    add(from.by(hop), {Kind::kSelected, kNoNode, next, depth + 1});
+  };
+  inputs_.graph.each_edge(method, [&](const program::CallEdge& edge) {
+    if (edge.kind != program::CallEdge::Kind::kInitialise) runs(edge.to, edge.offset);
+  });
+  // Choosing which object to make chooses what a later call on it does.
+  for (const program::Use use :
+       depth == 0 ? program_.uses(method) : std::span<const program::Use>()) {
+    const program::Class* made =
+        use.op() == Op::kNewInstance ? program_.find_class({use.target}) : nullptr;
+    if (made == nullptr || !covers(use.offset)) continue;
+    for (const dex::DefinedMethod& defined : made->methods) {
+      const program::Method& named = program_.method({defined.index});
+      const auto is_chosen = [&](TypeId ancestor) {
+        const MethodId called = program_.find_method({ancestor, named.name, named.proto});
+        return called && inputs_.graph.targets(called).size() > 1;
+      };
+      if (std::ranges::any_of(hierarchy_.supertypes(made->type).subspan(1), is_chosen))
+        runs({defined.index}, use.offset);
+    }
+  }
+}
+
+}  // namespace tripod::flow

@@ -1,0 +1,1 @@
+tripod_test(analysis SOURCES dex_test.cc flow_test.cc session_test.cc USES extract)
