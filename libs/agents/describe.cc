@@ -30,14 +30,19 @@ void add_short_names(const Names& names, std::vector<std::string_view>& out) {
   for (const std::string& name : names) out.push_back(without_platform_prefix(name));
 }
 
+bool on_one_line(const pb::CodePoint& a, const pb::CodePoint& b) {
+  return a.method() == b.method() && !a.code().empty() && a.code() == b.code();
+}
+
 // The two ends of a long path say the most.
 template <class Points>
 void describe_path(std::string_view prefix, const Points& points, llm::Fence& fence) {
-  for (int i = 0; i < points.size(); ++i) {
-    if (i < kMaxSteps / 2 || i >= points.size() - kMaxSteps / 2) {
+  const auto size = std::ssize(points);
+  for (int i = 0; i < size; ++i) {
+    if (i < kMaxSteps / 2 || i >= size - kMaxSteps / 2) {
       describe(prefix, points[i], fence);
     } else if (i == kMaxSteps / 2) {
-      fence.line("{}... {} more", prefix, points.size() - kMaxSteps);
+      fence.line("{}... {} more", prefix, size - kMaxSteps);
     }
   }
 }
@@ -97,7 +102,12 @@ void describe(const pb::Route& route, llm::Fence& fence) {
 void describe(const pb::Flow& flow, llm::Fence& fence) {
   fence.line("{}", direction_of(flow));
   describe("  source ", flow.source(), fence);
-  describe_path("  step ", flow.steps(), fence);
+  std::vector<pb::CodePoint> steps;
+  for (const pb::CodePoint& step : flow.steps()) {
+    const pb::CodePoint& before = steps.empty() ? flow.source() : steps.back();
+    if (!on_one_line(step, before) && !on_one_line(step, flow.sink())) steps.push_back(step);
+  }
+  describe_path("  step ", steps, fence);
   describe("  sink ", flow.sink(), fence);
   if (!flow.routes().empty()) fence.line("  trigger: {}", trigger_of(flow.routes(0)));
 }

@@ -70,7 +70,7 @@ std::string write_digest(const pb::SummarizeTask& task, std::size_t max_bytes) {
   for (const pb::Finding& finding : verdict::accepted_findings(task)) describe(finding, findings);
   llm::Fence manifest(max_bytes / 5);
   if (!task.manifest().summary().empty())
-    manifest.line("first impression: {}", task.manifest().summary());
+    manifest.line("a model's first impression, unverified: {}", task.manifest().summary());
   agents::describe(task.bundle().app(), manifest);
   llm::Fence capabilities(max_bytes / 10);
   for (const std::string& phrase : task.ranking().capabilities()) capabilities.line("{}", phrase);

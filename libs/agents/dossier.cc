@@ -20,7 +20,7 @@ std::string_view class_and_name(std::string_view api) {
 }
 
 std::string search_words(const pb::Lead& lead) {
-  std::string words = lead.title();
+  std::string words;
   for (const pb::MethodFacts& facts : lead.methods()) {
     for (const pb::Call& call : facts.calls()) {
       words += fmt::format(" {} {}", call.capability(), class_and_name(call.at().api()));
@@ -28,7 +28,7 @@ std::string search_words(const pb::Lead& lead) {
     for (const pb::StringUse& use : facts.strings()) words += ' ' + use.capability();
   }
   for (const pb::Flow& flow : lead.flows()) {
-    words += fmt::format(" {} {}", flow.from(), flow.to());
+    words += fmt::format(" {} {} {}", flow.from(), flow.to(), flow.sink().code());
     if (flow.to().starts_with("network.")) words += " exfiltration";
   }
   return words;

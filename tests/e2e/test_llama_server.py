@@ -81,14 +81,14 @@ def wait_until_healthy(server, url):
 
 
 @pytest.fixture
-def llama_url(tmp_path):
+def llama_url(tmp_path, context):
     if not shutil.which("llama-server"):
         pytest.skip("llama-server is not in PATH; tests/run.sh installs it from conda-forge")
     write_model(tmp_path / "tiny.gguf")
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    options = f"--host 127.0.0.1 --port {port} -c 16384 -np 1 -t 1 --chat-template chatml"
+    options = f"--host 127.0.0.1 --port {port} -c {context} -np 1 -t 1 --chat-template chatml"
     with subprocess.Popen(
         ["llama-server", "-m", tmp_path / "tiny.gguf", *options.split()]
     ) as server:
@@ -99,13 +99,15 @@ def llama_url(tmp_path):
             server.kill()
 
 
-def test_a_job_passes_through_all_five_workers(tripod, build_app, llama_url):
+# Each byte is a token here, so the smaller context turns the dossier down until it has been cut.
+@pytest.mark.parametrize(("context", "overflows"), [(16384, False), (6144, True)])
+def test_a_job_passes_through_all_five_workers(tripod, build_app, llama_url, overflows):
     tripod.env["TRIPOD_MODEL_MAX_LEADS"] = "1"
     app = build_app("forwarder")
     (report,) = tripod.json("scan", app, "--model-url", llama_url, "--model", "tiny", timeout=600)
 
     assert report["analysis"] == "model_reviewed"
-    assert report["usage"]["model_calls"] == 4
+    assert (report["usage"]["model_calls"] > 4) == overflows
     assert report["verdict"]["model_label"] == "malicious"
     (finding,) = [f for f in report["findings"] if f["proposed_by"] == "explorer:tiny"]
     assert [(review["by"], review["decision"]) for review in finding["reviews"]] == [
