@@ -140,6 +140,11 @@ void Propagation::come_back(const Caller& caller, const Node& exit, NodeId throu
             caller.since == caller.call.index ? kAlways : caller.since);
   } else if (exit.subject == kThrown) {
     if (caller.takes_result) throw_at(from, caller.call, exit.path);
+  } else if (exit.subject == kStored) {
+    const bool is_direct = dispatch_.reflected(caller.call).empty();
+    if (caller.takes_result)
+      put_in_store(from, caller.call, exit.since / kSlots,
+                   is_direct ? std::optional(exit.since % kSlots) : std::nullopt, exit.path);
   } else if (dispatch_.reflected(caller.call).empty()) {
     written(from, caller.call, exit.subject, exit.path, caller.since);
   } else if (exit.subject == 0) {

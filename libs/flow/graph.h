@@ -16,6 +16,10 @@ inline constexpr std::uint32_t kAlways = UINT32_MAX;
 // Slots of kEntry and kExit nodes that are not parameters.
 inline constexpr std::uint32_t kReturned = UINT32_MAX;
 inline constexpr std::uint32_t kThrown = UINT32_MAX - 1;
+// Put in a store under a key that the caller gave. `since` is the store times kSlots, plus the
+// key's slot.
+inline constexpr std::uint32_t kStored = UINT32_MAX - 2;
+inline constexpr std::uint32_t kSlots = 256;
 
 struct Node {
   enum class Kind : std::uint32_t {

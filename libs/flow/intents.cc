@@ -126,7 +126,7 @@ Delivery find_delivery(const FlowInputs& inputs, const Place& call, std::uint32_
   const program::Hierarchy& hierarchy = inputs.constants.hierarchy();
   const Address address = AddressReader(inputs.constants, call.method).read(call, slot);
   const bool guess = address.unknown && !inputs.constants.ownership().is_library(call.method);
-  Delivery delivery;
+  Delivery delivery{.guessed = guess};
   for (const program::Root& root : inputs.graph.entries().roots()) {
     if (root.component == nullptr || root.kind != kind) continue;
     if (address.classes.contains(std::string(hierarchy.descriptor(root.type))) ||

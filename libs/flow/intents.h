@@ -10,6 +10,7 @@ struct Delivery {
   // What it does if it leaves the app: ipc.send, or phone.call or package.install by its
   // action. Empty if it stays inside.
   std::string_view sink;
+  bool guessed = false;  // Its address could not be made out.
 };
 
 // For the intent in one operand of `call`, which starts a component of `kind`.

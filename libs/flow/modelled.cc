@@ -1,7 +1,6 @@
 // Propagation through calls whose code is not the app's: by a model, or else by a default.
 #include <algorithm>
 
-#include "flow/intents.h"
 #include "flow/propagation.h"
 
 namespace tripod::flow {
@@ -9,7 +8,7 @@ namespace {
 
 using dex::Op;
 using How = Move::How;
-using Kind = Node::Kind;
+
 using StepKind = PathStep::Kind;
 
 std::uint32_t first_argument(const Place& call) {
@@ -36,8 +35,13 @@ std::optional<std::uint32_t> Propagation::slot_of(const Place& call, const End& 
   return is_receiver && first_argument(call) == 1 ? std::optional(0U) : std::nullopt;
 }
 
+std::optional<std::uint32_t> Propagation::key_slot_of(const Place& call, const End& end) {
+  return end.key == End::Key::kArgument ? std::optional(first_argument(call) + end.key_position)
+                                        : std::nullopt;
+}
+
 std::vector<PathStep> Propagation::keys_of(const Place& call, const End& end) {
-  if (end.key == End::Key::kArgument) return keys_at(call, first_argument(call) + end.key_position);
+  if (const auto slot = key_slot_of(call, end)) return keys_at(call, *slot);
   if (end.key == End::Key::kNamed) return {{StepKind::kProperty, paths_.key(end.name)}};
   if (end.key == End::Key::kEverything) return {{StepKind::kEverything}};
   return {PathStep()};
@@ -61,9 +65,7 @@ void Propagation::give(const From& from, const Place& call, const End& end, Path
                        std::uint32_t since) {
   if (end.kind == End::Kind::kSink) return sink(from, call, end.name);
   if (end.kind == End::Kind::kStore) {
-    const std::uint32_t store = store_number(end.name);
-    for (const PathStep key : keys_of(call, end))
-      add(from, {Kind::kStore, kNoNode, {}, store, path, key.id});
+    put_in_store(from, call, store_number(end.name), key_slot_of(call, end), path);
     // With its name unknown, a file is still known by the object that names it.
     if (end.name == "file")
       written(from, call, first_argument(call) + end.key_position, paths_.only({}), since);
@@ -205,6 +207,9 @@ void Propagation::apply_default(const From& from, const Place& call, std::uint32
   if (has_receiver && slot > 0 && stores_its_argument(name)) {
     give(from, call, {.kind = End::Kind::kThis, .key = End::Key::kAny}, kWhole, call.index);
   }
+  // A number that picks one of Android's objects is not in that object.
+  const std::string_view result = program_.descriptor(program_.return_type(called.proto));
+  if (program_.descriptor(type).size() == 1 && result.starts_with("Landroid/")) return;
   if (slot > 0 || name != "<init>") carry(from, call, {.how = How::kShown}, path);
 }
 
@@ -219,81 +224,9 @@ void Propagation::apply_reflected(const From& from, const Place& call,
       if (move.to.kind == End::Kind::kThis && paths_.is_shown(path))
         written(from, call, 1, paths_.only({}), call.index);
       if (move.to.kind == End::Kind::kStore)
-        add(from,
-            {Kind::kStore, kNoNode, {}, store_number(move.to.name), kWhole, PathStep::kAnyKey});
+        put_in_store(from, call, store_number(move.to.name), std::nullopt, kWhole);
     }
     return;
-  }
-}
-
-std::uint32_t Propagation::store_number(std::string_view name) {
-  const std::uint32_t number = std::ranges::find(stores_, name) - stores_.begin();
-  if (number == stores_.size()) stores_.push_back(name);
-  return number;
-}
-
-void Propagation::spread_store(const From& from, const Node& cell) {
-  const std::string_view store = stores_[cell.subject];
-  const PathStep stored{StepKind::kKey, cell.since};
-  for (const MethodId reader : models_.readers(store)) {
-    for (const program::Site site : program_.sites(reader)) {
-      ++steps_;
-      // Libraries keep to their own keys, and those are seldom visible as constants.
-      if (!is_followed(site.method) || ownership_.is_library(site.method)) continue;
-      const auto call = place_of(constants_.bodies(), site);
-      if (!call) continue;
-      for (const Move& move : models_.of(reader)->moves) {
-        if (move.from.kind != End::Kind::kStore || move.from.name != store) continue;
-        // An app touches too many files for an unknown name to mean any of them.
-        const auto finds = [&](PathStep key) {
-          return store == "file" ? key == stored && key != PathStep() : key.meets(stored);
-        };
-        if (std::ranges::any_of(keys_of(*call, move.from), finds))
-          carry(from.by(hop_at(*call)), *call, move, cell.path);
-      }
-    }
-  }
-}
-
-void Propagation::send_intent(const From& from, const Place& call, std::uint32_t slot,
-                              const End& end, Path path) {
-  pb::Entry::Kind kind = pb::Entry::no_kind;
-  pb::Entry::Kind_Parse(std::string(end.name), &kind);
-  const Delivery delivery = find_delivery(inputs_, call, slot, kind);
-  if (!delivery.sink.empty()) sink(from, call, delivery.sink);
-  for (const TypeId component : delivery.components)
-    deliver(from, component, "Landroid/content/Intent;", path);
-}
-
-// Gives the data to each parameter of `type` in the component's callbacks, and to its getIntent().
-void Propagation::deliver(const From& from, TypeId component, std::string_view type, Path path) {
-  const TypeId wanted = hierarchy_.find(type);
-  for (const MethodId callback : inputs_.graph.handed_over(component)) {
-    if (ownership_.is_library(callback) ||
-        program_.text(program_.method(callback).name) == "onActivityResult" ||
-        program_.text(program_.method(callback).name).starts_with("start")) {
-      continue;
-    }
-    for (std::uint32_t slot = 1;
-         const TypeId parameter : program_.parameters(program_.method(callback).proto)) {
-      if (parameter == wanted) hand_to(from, callback, slot, path);
-      ++slot;
-    }
-  }
-  for (const MethodId getter : hierarchy_.methods_named(program_.find_string("getIntent"))) {
-    if (program_.return_type(program_.method(getter).proto) != wanted ||
-        !hierarchy_.is_a(component, program_.method(getter).owner))
-      continue;
-    for (const program::Site site : program_.sites(getter)) {
-      ++steps_;
-      if (!is_followed(site.method) || ownership_.is_library(site.method)) continue;
-      const auto call = place_of(constants_.bodies(), site);
-      if (!call) continue;
-      Trace trace = constants_.trace_from(site.method);
-      const auto classes = constants_.classes(trace, *call, 0);
-      if (!classes || std::ranges::count(*classes, component) > 0)
-        holds(from.unbound(), *call, path);
-    }
   }
 }
 

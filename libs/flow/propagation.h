@@ -1,7 +1,6 @@
 // Follows data through an app and builds the Graph. docs/data-flow.md describes the method.
 //
-// One class, in five files: propagation.cc holds the work list and values, memory.cc fields,
-// calls.cc calls into the app's code, modelled.cc calls into the platform's, selection.cc branches.
+// One class, in a file for each way that data moves, as its sections show.
 #pragma once
 
 #include "flow/dispatch.h"
@@ -102,6 +101,7 @@ class Propagation {
   void leave_to_platform(const From& from, const Node& exit);
   void hand_to(const From& from, MethodId callback, std::uint32_t slot, Path path);
   void follow_reflection(const From& from, const Place& call, std::uint32_t slot, Path path);
+
   // selection.cc
   void select(const From& from, const Place& branch, Path path);
   void select_within(const From& from, MethodId method, std::uint32_t depth,
@@ -109,6 +109,7 @@ class Propagation {
 
   // modelled.cc
   std::optional<std::uint32_t> slot_of(const Place& call, const End& end) const;
+  static std::optional<std::uint32_t> key_slot_of(const Place& call, const End& end);
   std::vector<PathStep> keys_of(const Place& call, const End& end);
   std::optional<Path> take(const Place& call, const End& end, std::uint32_t slot, Path path);
   void give(const From& from, const Place& call, const End& end, Path path, std::uint32_t since);
@@ -119,7 +120,11 @@ class Propagation {
   void apply_default(const From& from, const Place& call, std::uint32_t slot, Path path);
   void apply_reflected(const From& from, const Place& call, const ReflectiveCall& reflective,
                        std::uint32_t slot, Path path);
+
+  // stores.cc
   std::uint32_t store_number(std::string_view name);
+  void put_in_store(const From& from, const Place& call, std::uint32_t store,
+                    std::optional<std::uint32_t> key_slot, Path path);
   void spread_store(const From& from, const Node& cell);
   void send_intent(const From& from, const Place& call, std::uint32_t slot, const End& end,
                    Path path);
