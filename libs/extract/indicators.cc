@@ -13,9 +13,11 @@ using program::Site;
 
 // Of one string: more tell a reader nothing, and a list of hosts would be copied for each.
 constexpr std::size_t kMaxUses = 16;
+constexpr std::size_t kMaxTries = 256;
 
 bool is_met(Condition condition, const Usage& usage) {
   if (condition == Condition::kConnected) return usage.connected;
+  if (condition == Condition::kSent) return usage.sent;
   if (condition == Condition::kDialled) return usage.dialled;
   return condition == Condition::kNone || usage.other || !usage.named;
 }
@@ -39,10 +41,14 @@ class Collector {
                     [](const Mention& one) { return one.condition == Condition::kDialled; });
     }
     if (mentions.empty()) return;
+    const bool needs_no_sink = std::ranges::all_of(mentions, [](const Mention& one) {
+      return !one.type.empty() && one.condition <= Condition::kNotOnlyNamed;
+    });
     std::size_t uses = 0;
     const std::size_t most = mentions.size() > kMaxUses ? 1 : kMaxUses;
-    for (const Site site : sites) {
-      const Usage usage = usages_.find(site.method, site.offset);
+    for (const Site site : sites.first(std::min(sites.size(), kMaxTries))) {
+      const Usage usage =
+          usages_.find(site.method, site.offset, needs_no_sink && !is_in_xml_parser(site));
       const std::size_t before = found_.size();
       for (const Mention& mention : mentions) {
         const bool may_be_feature = mention.type == "url" && is_in_xml_parser(site);
@@ -53,7 +59,11 @@ class Collector {
     }
   }
 
-  std::vector<IndicatorUse> finish() && {
+  std::vector<IndicatorUse> finish(Notes& notes) && {
+    if (usages_.is_exhausted()) {
+      notes.gap("indicators", "",
+                "ran out of budget to follow ambiguous hosts and numbers to their uses");
+    }
     const auto key = [](const IndicatorUse& use) {
       return std::tie(use.type, use.value, use.method, use.offset);
     };
@@ -113,7 +123,7 @@ class Collector {
 
 std::vector<IndicatorUse> find_indicators(const program::Hierarchy& hierarchy,
                                           const flow::DecodedStrings& decoded,
-                                          std::span<const LoadedString> loaded) {
+                                          std::span<const LoadedString> loaded, Notes& notes) {
   const program::Program& program = hierarchy.program();
   Collector collector(hierarchy);
   const auto scan_one = [&](const auto& string) {
@@ -126,7 +136,7 @@ std::vector<IndicatorUse> find_indicators(const program::Hierarchy& hierarchy,
     if (!program.sites(id).empty()) collector.scan(program.text(id), program.sites(id));
   }
   std::ranges::for_each(loaded, scan_one);
-  return std::move(collector).finish();
+  return std::move(collector).finish(notes);
 }
 
 }  // namespace tripod::extract

@@ -27,6 +27,6 @@ struct LoadedString {
 // From the program's string constants, `decoded` and `loaded`. Sorted by type and value.
 std::vector<IndicatorUse> find_indicators(const program::Hierarchy& hierarchy,
                                           const flow::DecodedStrings& decoded,
-                                          std::span<const LoadedString> loaded);
+                                          std::span<const LoadedString> loaded, Notes& notes);
 
 }  // namespace tripod::extract

@@ -12,7 +12,7 @@ using namespace interpreter;
 
 // A step is about one instruction.
 constexpr std::int64_t kStepsPerApp = 40'000'000;
-constexpr std::int64_t kStepsPerInstruction = 32;
+constexpr std::int64_t kStepsPerInstruction = 64;
 constexpr std::int64_t kStepsPerMethod = 16'000'000;
 constexpr std::size_t kMaxBytes = std::size_t{48} << 20;
 
@@ -49,18 +49,28 @@ class Search {
   }
 
  private:
+  // False if nothing was learnt.
+  bool survey(Fields::Scope& scope) {
+    const std::optional<program::Body> body = program_.body(scope.method);
+    if (!body) return false;
+    const std::size_t bytes =
+        (kBytesPerUnit * body->code.units()) + (sizeof(Value) * body->code.registers);
+    const std::optional<Routine> routine =
+        heap_.reserve(bytes) ? machine_.prepare(scope.method) : std::nullopt;
+    if (!routine) return false;
+    Survey one(machine_, members_, library_, candidates_.decoders, scope, *routine);
+    const std::size_t outer_base = machine_.enter(scope.method);
+    const bool finished = one.run();
+    machine_.leave(outer_base);
+    if (finished) std::ranges::move(one.strings(), std::back_inserter(strings_));
+    return finished;
+  }
+
   void survey(MethodId method) {
     Fields::Scope* scope = machine_.is_too_deep() ? nullptr : fields_.open(method);
     if (scope == nullptr) return;
     const Heap::Entry entry(heap_, scope->region, kStepsPerMethod);
-    bool finished = false;
-    if (const std::optional<Routine> routine = machine_.prepare(method)) {
-      Survey one(machine_, members_, library_, candidates_.decoders, *scope, *routine);
-      const std::size_t outer_base = machine_.enter(method);
-      finished = one.run();
-      machine_.leave(outer_base);
-      if (finished) std::ranges::move(one.strings(), std::back_inserter(strings_));
-    }
+    const bool finished = survey(*scope);
     if (scope->region.exhausted) {
       notes_.gap("strings", program_.method_name(method),
                  "evaluating its string decoders ran out of budget");

@@ -22,6 +22,7 @@ store() {
 
 "$fixtures/build_app.sh" "$fixtures/formats" app.apk
 "$fixtures/repack_app.sh" bundle app.apk app.aab
+"$fixtures/build_app.sh" "$fixtures/decoders" decoders.dex
 mkdir split
 echo '<manifest package="app.test" split="extra"><application/></manifest>' >split/AndroidManifest.xml
 "$fixtures/build_app.sh" split split.apk
@@ -51,5 +52,6 @@ seed dex app.apk.d/classes*.dex
 seed manifest {app,split}.apk.d/AndroidManifest.xml app.apk.d/res/*/*.xml
 seed package app.apk ./*.stored ./*.zip rsa.apk app.apk.d/classes.dex
 seed signing rsa.apk rsa.apk.stored verity.apk several.apk
+seed strings decoders.dex
 seed table app.apk.d/resources.arsc sparse.arsc
 seed zip app.apk split.apk.stored code.zip locked.zip

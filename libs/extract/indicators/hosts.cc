@@ -76,6 +76,8 @@ std::optional<Host> parse_domain(const std::string& name, bool is_lower) {
   const bool looks_like_one = is_listed(ending, kPlainEndings) ||
                               (has_three_labels && (is_listed(first, kServiceLabels) ||
                                                     is_public_suffix(&name[dot_before + 1])));
+  // Such as Dispatchers.IO.
+  if (!looks_like_one && !is_lower) return Host{Kind::kPrivate, name};
   const bool is_bare_suffix =
       psl_is_public_suffix2(psl_builtin(), name.c_str(), PSL_TYPE_ICANN) != 0;
   return Host{Kind::kDomain, name,

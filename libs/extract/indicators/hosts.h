@@ -12,7 +12,7 @@ struct Host {
   enum class Kind : std::uint8_t {
     kDomain,
     kAddress,
-    kPrivate,  // A name under an ending that the public DNS does not have.
+    kPrivate,  // Under an ending that the public DNS lacks, or spelled like a constant.
     kLocal,    // The device itself, or a single label.
   };
   Kind kind;

@@ -39,7 +39,7 @@ constexpr std::string_view kManuals =
     "www.rfc-editor.org/ creativecommons.org/licenses/";
 // Words with which a sentence refers its reader to a page.
 constexpr std::string_view kReferringWords =
-    "see refer read report file bug bugs issue issues documentation docs details information "
+    "see refer report bug bugs issue issues documentation docs details information "
     "instructions guide learn license licence licensed copyright deprecated";
 constexpr std::string_view kWebhooks =
     "discord.com/api/webhooks/ discordapp.com/api/webhooks/ hooks.slack.com/services/";
@@ -67,16 +67,14 @@ std::string_view url_at(std::string_view text, std::size_t start, std::size_t au
   return url;
 }
 
-// Whether the text just before a URL makes it a name or a reference.
-bool is_cited(std::string_view before) {
-  const std::string context = lower_case(before);
-  const std::size_t tag = context.rfind('<');
-  if (tag != kNowhere && context.compare(tag, 9, "<!doctype") == 0 &&
-      !contains(context.substr(tag), ">")) {
-    return true;
-  }
-  const std::string_view attribute = std::string_view(context).substr(context.rfind(' ') + 1);
-  if (starts_with_any(attribute, "xmlns xsi:")) return true;
+// `context` is the text just before a URL, in lower case.
+bool is_xml_name(std::string_view context) {
+  const std::string_view tag = context.substr(context.rfind('<') + 1);
+  return (tag.starts_with("!doctype") && !contains(tag, ">")) ||
+         starts_with_any(context.substr(context.rfind(' ') + 1), "xmlns xsi:");
+}
+
+bool is_reference(std::string_view context) {
   const bool in_sentence =
       context.ends_with(' ') || context.ends_with('(') || context.ends_with('\n');
   return in_sentence && any_piece(context, " \n\t.,:;(", [](std::string_view word) {
@@ -93,17 +91,22 @@ void add_url(std::string_view url, std::string_view before, Mentions& out) {
   if (gap != kNowhere)
     authority.remove_prefix(std::min(authority.find('.', gap), authority.size() - 1) + 1);
   if (authority.ends_with('.')) authority.remove_suffix(1);
-  const std::optional<Host> host = parse_host(authority);
+  const std::optional<Host> host = parse_host(lower_case(authority));
   if (!host || (gap != kNowhere && host->kind != Host::Kind::kDomain)) return;
 
   const std::string place = lower_case(rest) + "/";
-  const bool is_doubtful = host->kind == Host::Kind::kLocal || is_cited(before) ||
-                           starts_with_any(place, kVocabularies) ||
-                           starts_with_any(place, kManuals);
-  const bool is_webhook = starts_with_any(place, kWebhooks) && is_alphanumeric(url.back());
-  if (is_webhook) out.push_back({"webhook", to_utf8(url), Condition::kNone});
-  out.push_back(
-      {"url", to_utf8(url), is_doubtful ? Condition::kConnected : Condition::kNotOnlyNamed, host});
+  const std::string context = lower_case(before);
+  Condition condition = is_reference(context) ? Condition::kSent : Condition::kNotOnlyNamed;
+  if (host->kind == Host::Kind::kLocal || is_xml_name(context) ||
+      starts_with_any(place, kVocabularies) || starts_with_any(place, kManuals)) {
+    // Code cannot connect to the middle of a string.
+    if (!before.empty()) return;
+    condition = Condition::kConnected;
+  }
+  if (starts_with_any(place, kWebhooks) && is_alphanumeric(url.back())) {
+    out.push_back({"webhook", to_utf8(url), Condition::kNone});
+  }
+  out.push_back({"url", to_utf8(url), condition, host});
 }
 
 void find_urls(std::string_view text, Mentions& out) {

@@ -14,6 +14,7 @@ struct Mention {
     kNotOnlyNamed,  // Anything but use it as a name, or in a message for developers.
     kConnected,
     kDialled,
+    kSent,  // In a message or a command.
   };
   std::string_view type;
   std::string value;

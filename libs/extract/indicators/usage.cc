@@ -12,12 +12,12 @@ using program::MethodId;
 using program::Operand;
 
 // A step is one use followed, or kUnitsPerStep code units whose values are resolved.
-constexpr std::int64_t kStepsPerApp = 400'000;
+constexpr std::int64_t kStepsPerApp = 200'000;
 constexpr std::int64_t kStepsPerSearch = 1000;
 constexpr std::int64_t kUnitsPerStep = 8;
 constexpr std::size_t kMaxFanOut = 64;
 
-enum class Effect : std::uint8_t { kConnects, kDials, kNames, kWraps, kIgnores };
+enum class Effect : std::uint8_t { kConnects, kDials, kRuns, kNames, kWraps, kIgnores };
 
 struct Api {
   std::string_view owner;  // The start of its descriptor.
@@ -43,6 +43,8 @@ constexpr auto kApis = std::to_array<Api>({
     {"Lretrofit2/", "baseUrl", Effect::kConnects},
     {"Landroid/telephony/",
      "sendTextMessage sendMultipartTextMessage sendDataMessage sendUssdRequest", Effect::kDials},
+    {"Ljava/lang/Runtime;", "exec", Effect::kRuns},
+    {"Ljava/lang/ProcessBuilder;", "<init> command", Effect::kRuns},
     {"Ljava/net/URI;", "<init> create toURL toString resolve", Effect::kWraps},
     {"Landroid/net/Uri",
      "parse buildUpon scheme authority encodedAuthority path appendPath appendQueryParameter build "
@@ -92,13 +94,10 @@ UsageFinder::UsageFinder(const program::Hierarchy& hierarchy)
     : program_(hierarchy.program()), members_(hierarchy), steps_(kStepsPerApp) {}
 
 bool UsageFinder::spend(std::int64_t steps) {
-  if (steps > steps_ || steps_for_search_ <= 0) {
-    usage_.other = true;
-    return false;
-  }
   steps_ -= steps;
-  --steps_for_search_;
-  return true;
+  const bool can = steps_ >= 0 && --steps_for_search_ >= 0;
+  usage_.other |= !can;
+  return can;
 }
 
 const program::Values* UsageFinder::values_of(MethodId method) {
@@ -191,8 +190,10 @@ bool UsageFinder::follow_known_api(const Node& node, Operand use, MethodId calle
       add_origins(node, {use.instruction, 0}, place);
     }
   }
-  if (api->effect == Effect::kDials) {
-    usage_.dialled |= use.slot == 1 && node.place == Place::kFirst;
+  if (api->effect == Effect::kDials || api->effect == Effect::kRuns) {
+    const bool is_number = api->effect == Effect::kDials && use.slot == 1;
+    usage_.dialled |= is_number && node.place == Place::kFirst;
+    usage_.sent |= !is_number;
     usage_.other = true;
   }
   if (api->effect == Effect::kConnects) {
@@ -274,7 +275,7 @@ void UsageFinder::follow(const Node& node, Operand use) {
   }
 }
 
-Usage UsageFinder::find(MethodId method, std::uint32_t offset) {
+Usage UsageFinder::find(MethodId method, std::uint32_t offset, bool until_other) {
   usage_ = {};
   seen_.clear();
   pending_.clear();
@@ -285,7 +286,7 @@ Usage UsageFinder::find(MethodId method, std::uint32_t offset) {
     const Node node = pending_[next++];
     current_ = values_of(node.method);
     for (const Operand use : current_->uses(node.value)) {
-      if (!spend(1)) return usage_;
+      if ((until_other && usage_.other) || !spend(1)) return usage_;
       follow(node, use);
     }
   }

@@ -12,6 +12,7 @@ namespace tripod::extract {
 struct Usage {
   bool connected = false;  // It is a host, or the start of a URL, that code connects to.
   bool dialled = false;    // It is a number that code calls or sends messages to.
+  bool sent = false;       // It is in an SMS or a shell command.
   bool named = false;      // It is a key, a namespace, or part of a message for developers.
   bool other = false;      // It goes anywhere else, or could not be followed to its end.
   int port = 0;            // That a connection to it is given as a constant.
@@ -22,8 +23,10 @@ class UsageFinder {
  public:
   explicit UsageFinder(const program::Hierarchy& hierarchy);
 
-  // Of the string that the instruction at `offset` yields.
-  Usage find(program::MethodId method, std::uint32_t offset);
+  // Of the string that the instruction at `offset` yields. With `until_other`, the search ends as
+  // soon as Usage::other is set.
+  Usage find(program::MethodId method, std::uint32_t offset, bool until_other);
+  bool is_exhausted() const { return steps_ < 0; }
 
  private:
   // Where the string stands in the text that holds it.

@@ -15,6 +15,7 @@ using dex::Op;
 // How many wrappers may stand between a call and the decoding.
 constexpr int kMaxRounds = 8;
 constexpr std::int64_t kMaxRelatives = 256;
+constexpr std::size_t kMaxFieldSites = 64;
 constexpr std::size_t kTrackedRegisters = 64;
 
 // Where a register's value comes from, on one path to an instruction. What is opaque on any path
@@ -106,6 +107,7 @@ class Finder {
 
   // Whether a field of an unknown object seems to be assigned a constant and nothing else.
   bool seems_constant(FieldId field) const {
+    if (program_.sites(field).size() > kMaxFieldSites) return false;
     const program::Site* write = nullptr;
     for (const program::Site& site : program_.sites(field)) {
       if (site.op() == Op::kFieldPut && std::exchange(write, &site) != nullptr) return false;

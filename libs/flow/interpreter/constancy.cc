@@ -8,7 +8,7 @@ namespace {
 using dex::Op;
 
 constexpr int kMaxHelperDepth = 4;
-constexpr std::int64_t kStepsPerUnit = 4;  // Of code whose Values are built.
+constexpr std::int64_t kStepsPerUnit = 16;  // Of code whose Values are built.
 
 bool is_write(Op op) { return op == Op::kFieldPut || op == Op::kStaticPut; }
 
@@ -89,9 +89,10 @@ bool Constancy::follow_site(Search& search, program::Site site) {
 bool Constancy::follow_field(Search& search, FieldId field) {
   if (!field) return false;
   if (!search.fields.insert(field).second) return true;
-  return std::ranges::all_of(members_.sites(field), [&](program::Site site) {
-    return is_write(site.op()) || follow_site(search, site);
-  });
+  const std::vector<program::Site> sites = members_.sites(field);
+  return heap_.spend(std::ssize(sites)) && std::ranges::all_of(sites, [&](program::Site site) {
+           return is_write(site.op()) || follow_site(search, site);
+         });
 }
 
 bool Constancy::follow_call(Search& search, MethodId callee, Op op, std::uint32_t slot) {

@@ -14,8 +14,8 @@ bool holds_hidden_text(const Value& value) {
   const auto is_hidden = [](const Value& one) {
     return one.object != nullptr && one.object->kind == Kind::kString && one.object->decoder;
   };
-  return is_hidden(value) ||
-         (value.object != nullptr && std::ranges::any_of(value.object->slots, is_hidden));
+  return is_hidden(value) || (value.object != nullptr && !value.object->lost &&
+                              std::ranges::any_of(value.object->slots, is_hidden));
 }
 
 Constancy::Maker maker_of(const Fields::Scope& scope) {
@@ -50,12 +50,17 @@ void Fields::close(bool finished) {
   open_.pop_back();
   scope.stage = finished ? Stage::kFinished : Stage::kFailed;
   std::erase_if(scope.stored, [](const auto& entry) { return !entry.second.known; });
-  if (finished && (scope.initialises || !scope.stored.empty())) {
-    by_region_[scope.region.id] = &scope;
+  if (!finished || (!scope.initialises && scope.stored.empty())) {
+    heap_.sweep({});
+    scopes_[scope.method].reset();
     return;
   }
-  heap_.release(scope.region);
-  scopes_[scope.method].reset();
+  std::vector<Value> roots;
+  roots.reserve(scope.stored.size() + scope.cells.size());
+  for (const auto& [field, value] : scope.stored) roots.push_back(value);
+  for (const auto& [field, object] : scope.cells) roots.push_back(Value::of(object));
+  heap_.sweep(roots);
+  by_region_[scope.region.id] = &scope;
 }
 
 std::vector<FieldId> Fields::hidden_text_fields(MethodId method) {
@@ -108,14 +113,16 @@ void Fields::hold(const Value& value, FieldId field) {
 }
 
 Value Fields::initial_value(FieldId field) {
+  const auto [entry, is_new] = initial_values_.try_emplace(field);
+  if (is_new) entry->second = read_initial_value(field);
+  return entry->second;
+}
+
+Value Fields::read_initial_value(FieldId field) {
   using Encoded = dex::EncodedValue::Kind;
   const program::Class& owner = *program_.find_class(program_.field(field).owner);
-  auto found = initial_values_.find(field);
-  if (found == initial_values_.end()) {
-    if (!heap_.spend(std::ssize(owner.fields))) return {};
-    found = initial_values_.emplace(field, program_.initial_value(field)).first;
-  }
-  const std::optional<dex::EncodedValue>& value = found->second;
+  if (!heap_.spend(std::ssize(owner.fields) / 2)) return {};
+  const std::optional<dex::EncodedValue> value = program_.initial_value(field);
   if (!value || value->kind == Encoded::kNull) return Value::literal(0);
   if (value->kind == Encoded::kString) {
     const auto index = static_cast<std::uint64_t>(value->number);
@@ -140,8 +147,11 @@ Value Fields::initialised_value(FieldId field, MethodId initialiser) {
   if (scope == nullptr || !constancy_.is_assigned_only_by(field, maker_of(*scope))) return {};
   if (scope->stage == Stage::kFinished && !scope->cells.contains(field))
     return initial_value(field);
+  const bool is_late = scope->forked && !scope->cells.contains(field);
   Object* held = cell(*scope, field);
   if (held == nullptr || !can_read(*held)) return {};
+  // Any write to it from now on is one that may not happen.
+  if (is_late) held->frozen = held->read_later = true;
   const Value value = held->slots[0];
   // A call that was skipped may have changed it through the field.
   if (scope->skipped_call && value.object != nullptr && value.object->is_container() &&
@@ -246,18 +256,28 @@ bool Fields::put(const Value& owner, FieldId field, const Value& value) {
   return true;
 }
 
+bool Fields::has_one_constructor(TypeId type) {
+  const auto methods = program_.find_class(type)->methods;
+  return heap_.spend(std::ssize(methods) / 2) &&
+         std::ranges::count_if(methods, [&](const dex::DefinedMethod& method) {
+           return members_.is_constructor({method.index});
+         }) == 1;
+}
+
 bool Fields::observe(FieldId field, const Value& value) {
   Scope& scope = current();
   if (scope.in_dead_code || scope.initialises || constancy_.writers(field).size() != 1)
     return false;
   // Until its writer has run a field is 0, which only a constructor's first steps rule out.
-  const bool is_certain = !scope.forked && members_.is_constructor(scope.method) &&
-                          program_.method(scope.method).owner == program_.field(field).owner;
+  const bool is_certain = value.known && !scope.forked && members_.is_constructor(scope.method) &&
+                          program_.method(scope.method).owner == program_.field(field).owner &&
+                          has_one_constructor(program_.field(field).owner);
   Value stored = value;
   stored.maybe_null |= !is_certain;
   if (!is_certain && value.object == nullptr) stored = {};
   const auto [entry, is_new] = scope.stored.try_emplace(field, stored);
   if (!is_new && !same(entry->second, stored)) entry->second = {};
+  scope.assigned.erase(field);
   hold(value, field);
   heap_.freeze(value);
   return true;

@@ -63,6 +63,8 @@ class Fields {
   Scope* surveyed(MethodId method);
   bool can_read_shared(Object& object);
   Value initial_value(FieldId field);
+  Value read_initial_value(FieldId field);
+  bool has_one_constructor(TypeId type);
   Object* cell(Scope& scope, FieldId field);
   Value initialised_value(FieldId field, MethodId initialiser);
   Value settled_value(FieldId field, MethodId reader);
@@ -77,7 +79,7 @@ class Fields {
   std::map<MethodId, std::unique_ptr<Scope>> scopes_;  // Null once nothing needs it.
   std::map<std::uint32_t, const Scope*> by_region_;
   std::map<TypeId, MethodId> initialisers_;
-  std::map<FieldId, std::optional<dex::EncodedValue>> initial_values_;
+  std::map<FieldId, Value> initial_values_;
   std::vector<Scope*> open_;
 };
 

@@ -68,11 +68,6 @@ Heap::Entry::~Entry() {
   heap_.allowed_ = outer_allowed_;
 }
 
-void Heap::release(Region& region) {
-  bytes_ += std::exchange(region.bytes, 0);
-  region.objects.clear();
-}
-
 bool Heap::exhaust() {
   region_->exhausted = true;
   return false;
@@ -93,7 +88,7 @@ bool Heap::reserve_for_good(std::size_t bytes) {
 }
 
 Object* Heap::make(Object::Kind kind, std::string_view type) {
-  if (!reserve(sizeof(Object))) return nullptr;
+  if (type.size() > kMaxTypeBytes || !reserve(sizeof(Object))) return nullptr;
   Object& object = region_->objects.emplace_back();
   object.kind = kind;
   object.type = type;
@@ -135,7 +130,7 @@ template <class Visit>
 void Heap::walk(const Value& value, Visit visit) {
   const auto reach = [&](const Value& reached) {
     Object* object = reached.object;
-    if (object != nullptr && object->is_mutable() && is_own(*object) && visit(*object)) {
+    if (object != nullptr && is_own(*object) && visit(*object)) {
       walk_.push_back(object);
     }
   };
@@ -148,10 +143,24 @@ void Heap::walk(const Value& value, Visit visit) {
 
 void Heap::lose(const Value& value) {
   walk(value, [&](Object& object) {
-    if (std::exchange(object.lost, true)) return false;
+    if (!object.is_mutable() || std::exchange(object.lost, true)) return false;
     region_->stale |= object.read_later;
     return true;
   });
+}
+
+void Heap::sweep(std::span<const Value> roots) {
+  std::size_t kept = 0;
+  for (const Value& root : roots) {
+    walk(root, [&](Object& object) {
+      if (std::exchange(object.kept, true)) return false;
+      kept += sizeof(Object) + (2 * object.text.size()) + object.bytes.size() +
+              (sizeof(Value) * object.slots.size());
+      return true;
+    });
+  }
+  std::erase_if(region_->objects, [](const Object& object) { return !object.kept; });
+  bytes_ += region_->bytes - std::min(kept, region_->bytes);
 }
 
 void Heap::freeze(const Value& value) {

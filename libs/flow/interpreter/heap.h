@@ -1,7 +1,7 @@
 // The interpreter's values, the objects that they refer to, and its budget.
 #pragma once
 
-#include <deque>
+#include <list>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -15,6 +15,9 @@ using program::MethodId;
 using program::TypeId;
 
 struct Object;
+
+// Objects compare their types as text.
+inline constexpr std::size_t kMaxTypeBytes = 1024;
 
 // What a register holds. A long or a double lives in the first of its two registers, a float as its
 // bits, and null is the number 0.
@@ -64,6 +67,7 @@ struct Object {
   std::uint32_t region = 0;
   std::uint32_t stretch = 0;  // The only one that may write to it.
   bool frozen = false;        // Not even that one.
+  bool kept = false;          // By a sweep.
   bool read_later = false;    // By another stretch.
   bool lost = false;          // Code that did not run may have changed it.
 
@@ -83,7 +87,7 @@ std::size_t element_size(char type);
 
 // The objects that one method's survey made. Once it ends they never change.
 struct Region {
-  std::deque<Object> objects;
+  std::list<Object> objects;
   std::size_t bytes = 0;
   std::uint32_t id = 0;
   // A stretch is a run of instructions with no unknown branch in it. Stretches that follow one
@@ -127,7 +131,8 @@ class Heap {
 
   Region& region() const { return *region_; }
   void begin_stretch() { region_->stretch = ++last_id_; }
-  void release(Region& region);
+  // Frees all of the current region that `roots` do not lead to.
+  void sweep(std::span<const Value> roots);
 
   // These are false, or null, once the budget is spent.
   bool spend(std::int64_t steps) {
@@ -137,6 +142,7 @@ class Heap {
     return true;
   }
   bool reserve(std::size_t bytes);
+
   // Bytes that outlive the region.
   bool reserve_for_good(std::size_t bytes);
   Object* make(Object::Kind kind, std::string_view type);

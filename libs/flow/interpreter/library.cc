@@ -83,12 +83,11 @@ const Model* Library::search(MethodId method, std::string_view owner) const {
 
 const Model* Library::find(MethodId method, std::string_view owner) {
   if (owner.empty()) return nullptr;
-  auto& [last_owner, model] = last_found_[method.value];
-  if (last_owner != owner) {
-    last_owner = owner;
-    model = search(method, owner);
+  auto& known = found_[method.value];
+  for (const auto& [known_owner, model] : known) {
+    if (known_owner == owner) return model;
   }
-  return model;
+  return known.emplace_back(owner, search(method, owner)).second;
 }
 
 Value Library::static_field(FieldId field, Heap& heap) const {

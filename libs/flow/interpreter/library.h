@@ -48,7 +48,8 @@ class Library {
 
   const program::Program& program_;
   std::vector<std::string_view> names_;  // By type.
-  std::unordered_map<std::uint32_t, std::pair<std::string_view, const Model*>> last_found_;
+  // By method, and then by owner.
+  std::unordered_map<std::uint32_t, std::vector<std::pair<std::string_view, const Model*>>> found_;
 };
 
 }  // namespace tripod::flow::interpreter

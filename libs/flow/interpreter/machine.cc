@@ -13,14 +13,14 @@ using Kind = Object::Kind;
 
 // Calls and nested surveys use the native stack.
 constexpr std::size_t kMaxDepth = 48;
-constexpr std::int64_t kStepsPerUnit = 4;  // Of code that is decoded.
+
 constexpr std::int64_t kStepsPerCall = 4;
 
 }  // namespace
 
-std::optional<Routine> Machine::prepare(MethodId method) {
+std::optional<Routine> Machine::prepare(MethodId method) const {
   const std::optional<program::Body> body = program_.body(method);
-  if (!body || !heap_.spend(kStepsPerUnit * body->code.units())) return std::nullopt;
+  if (!body) return std::nullopt;
   Result<program::ControlFlow> flow = program::ControlFlow::build(*body);
   if (!flow) return std::nullopt;
   return Routine{*body, *std::move(flow)};
@@ -271,7 +271,9 @@ std::vector<Value> Machine::arguments(const Frame& frame, const Instruction& cal
 MethodId Machine::dispatch(MethodId named, const Value& receiver) {
   if (receiver.object != nullptr && receiver.object->kind == Kind::kInstance) {
     const TypeId type{static_cast<std::uint32_t>(receiver.object->number)};
-    return members_.hierarchy().dispatch(type, named);
+    const program::Hierarchy& hierarchy = members_.hierarchy();
+    return heap_.spend(std::ssize(hierarchy.supertypes(type))) ? hierarchy.dispatch(type, named)
+                                                               : MethodId();
   }
   if (receiver.known || !members_.resolve(named)) return {};
   const auto [entry, is_new] = only_targets_.try_emplace(named.value);
@@ -294,7 +296,8 @@ Value Machine::invoke(const Frame& frame, const Instruction& call) {
       if (const MethodId target = dispatch(named, values[0])) return run(target, values);
       if (receiver == nullptr) return {};
     }
-    model = library_.find(named, receiver->kind == Kind::kArray ? "Array" : receiver->type);
+    const std::string_view owner = receiver->kind == Kind::kInstance ? "Object" : receiver->type;
+    model = library_.find(named, receiver->kind == Kind::kArray ? "Array" : owner);
   } else if (const std::string_view owner = library_.simple_name(program_.method(named).owner);
              !owner.empty()) {
     // A library's method runs on none of the app's objects, which may override what it calls.
@@ -304,7 +307,8 @@ Value Machine::invoke(const Frame& frame, const Instruction& call) {
   } else if (const MethodId target = members_.resolve(named)) {
     return run(target, values);
   }
-  if (model == nullptr) return {};
+  if (model == nullptr || (members_.is_constructor(named) && call.op != Op::kInvokeDirect))
+    return {};
   Call context(*this, named, values);
   const Value result = model->run(context);
   return context.ok() ? result : Value();
@@ -318,7 +322,7 @@ Value Machine::run(MethodId method, std::span<const Value> arguments) {
   auto found = routines_.find(method.value);
   if (found == routines_.end()) {
     const std::optional<program::Body> body = program_.body(method);
-    if (body && !heap_.reserve_for_good(2 * sizeof(Instruction) * body->code.units())) return {};
+    if (body && !heap_.reserve_for_good(kBytesPerUnit * body->code.units())) return {};
     found = routines_.emplace(method.value, prepare(method)).first;
   }
   if (!found->second) return {};

@@ -6,6 +6,9 @@
 
 namespace tripod::flow::interpreter {
 
+// About what decoded code takes.
+inline constexpr std::size_t kBytesPerUnit = 96;
+
 struct Routine {
   program::Body body;
   program::ControlFlow flow;
@@ -33,7 +36,7 @@ class Machine {
   Fields& fields() const { return fields_; }
 
   // Nothing if a method has no code that Android would run.
-  std::optional<Routine> prepare(MethodId method);
+  std::optional<Routine> prepare(MethodId method) const;
 
   // Runs an instruction that does not branch, and a call to its end. False if the outcome is
   // unknown or an exception; the objects that it was given may then be half changed.

@@ -69,7 +69,8 @@ Value construct_throwable(Call& call) {
 Value frame_name(Call& call) {
   const program::Program& program = call.machine().program();
   const Object& frame = call.read(0, "StackTraceElement");
-  if (!call.require(frame.kind == Kind::kConstant)) return {};
+  if (!call.require(frame.kind == Kind::kConstant && frame.number < program.method_count()))
+    return {};
   const program::Method& method = program.method({static_cast<std::uint32_t>(frame.number)});
   if (call.name() == "getClassName") return class_name(call, program.descriptor(method.owner));
   return Value::of(call.heap().constant(program.text(method.name)));

@@ -95,7 +95,7 @@ bool Survey::settle() {
 
 bool Survey::arrive(std::uint32_t at, bool by_exception) {
   Heap& heap = machine_.heap();
-  if (!heap.spend(std::ssize(frame_.registers) / 2)) return false;
+  if (!heap.spend(1 + (std::ssize(frame_.registers) / 2))) return false;
   const bool is_new = !starts_.contains(at);
   if (is_new && !heap.reserve(frame_.registers.size() * sizeof(Value))) return false;
   std::vector<Value>& start = starts_[at];
@@ -106,6 +106,10 @@ bool Survey::arrive(std::uint32_t at, bool by_exception) {
   for (std::size_t i = 0; i < start.size(); ++i) {
     Value& held = start[i];
     const Value& arriving = frame_.registers[i];
+    if (is_string(held) && held.object != arriving.object &&
+        !heap.spend(std::ssize(held.object->text) / 64)) {
+      return false;
+    }
     // A handler sees no mutable object, since the stretch that made it goes on changing it.
     const bool withheld =
         by_exception && arriving.object != nullptr && arriving.object->is_mutable();

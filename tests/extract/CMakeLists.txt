@@ -1,0 +1,1 @@
+tripod_test(extract SOURCES indicators_test.cc USES extract)
