@@ -1,6 +1,5 @@
 #include "extractor/channel.h"
 
-#include <google/protobuf/message_lite.h>
 #include <poll.h>
 #include <sys/socket.h>
 

@@ -1,13 +1,10 @@
 // Protobuf messages over a stream socket, each behind a 32-bit length.
 #pragma once
 
+#include <google/protobuf/message_lite.h>
+
 #include <chrono>
 #include <optional>
-#include <string>
-
-namespace google::protobuf {
-class MessageLite;
-}
 
 namespace tripod::extractor {
 

@@ -54,7 +54,7 @@ Result<std::unique_ptr<Child>> launch(const ChildPlan& plan, const fs::path& sam
 
 }  // namespace
 
-tl::unexpected<pb::Failure> failure(pb::Failure::Cause cause, std::string message) {
+tl::unexpected<pb::Failure> failure(pb::Failure::Cause cause, std::string_view message) {
   pb::Failure made;
   made.set_cause(cause);
   made.set_message(shorten(to_utf8(message), kMaxErrorBytes));

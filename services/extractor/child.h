@@ -23,7 +23,7 @@ namespace tripod::extractor {
 template <class T>
 using Outcome = tl::expected<T, pb::Failure>;
 
-tl::unexpected<pb::Failure> failure(pb::Failure::Cause cause, std::string message);
+tl::unexpected<pb::Failure> failure(pb::Failure::Cause cause, std::string_view message);
 
 // All that it takes to start a child, but the sample.
 struct ChildPlan {
