@@ -14,6 +14,8 @@ using program::Site;
 // Of one string: more tell a reader nothing, and a list of hosts would be copied for each.
 constexpr std::size_t kMaxUses = 16;
 constexpr std::size_t kMaxTries = 256;
+// A parser loads a standard's URL in hundreds of places, and a page there is nobody's server.
+constexpr std::size_t kMaxTriesOfStandard = 4;
 
 bool is_met(Condition condition, const Usage& usage) {
   if (condition == Condition::kConnected) return usage.connected;
@@ -44,9 +46,13 @@ class Collector {
     const bool needs_no_sink = std::ranges::all_of(mentions, [](const Mention& one) {
       return !one.type.empty() && one.condition <= Condition::kNotOnlyNamed;
     });
+    const Mention& first = mentions.front();
+    const bool is_standard = mentions.size() == 1 && first.type == "url" &&
+                             first.condition == Condition::kConnected && first.host->is_public();
+    const std::size_t tries = is_standard ? kMaxTriesOfStandard : kMaxTries;
     std::size_t uses = 0;
     const std::size_t most = mentions.size() > kMaxUses ? 1 : kMaxUses;
-    for (const Site site : sites.first(std::min(sites.size(), kMaxTries))) {
+    for (const Site site : sites.first(std::min(sites.size(), tries))) {
       const Usage usage =
           usages_.find(site.method, site.offset, needs_no_sink && !is_in_xml_parser(site));
       const std::size_t before = found_.size();

@@ -109,6 +109,7 @@ TEST(Indicators, IgnoresLookAlikes) {
                            "http://localhost:8080/",
                            "http://schemas.android.com/apk/res/android",
                            "https://developer.android.com/guide",
+                           "http://javax.xml.transform.dom.DOMSource/feature",
                            "<a xmlns:x=\"http://names.invalid/1\">",
                            "<!DOCTYPE a SYSTEM \"http://names.invalid/a.dtd\">",
                            "This is deprecated, see https://docs.invalid/migrate"}) {

@@ -27,7 +27,7 @@ constexpr std::string_view kSchemes =
 constexpr std::string_view kVocabularies =
     "schemas.android.com/ www.w3.org/ w3.org/ xml.org/ xmlpull.org/ www.xmlpull.org/ ns.adobe.com/ "
     "purl.org/dc/ purl.org/rss/ schema.org/ json-schema.org/ apache.org/xml/ xml.apache.org/ "
-    "java.sun.com/ javax.xml.xmlconstants/ www.oracle.com/xml/ schemas.xmlsoap.org/ "
+    "java.sun.com/ www.oracle.com/xml/ schemas.xmlsoap.org/ "
     "schemas.microsoft.com/ schemas.openxmlformats.org/ schemas.google.com/ docs.oasis-open.org/ "
     "www.apple.com/dtds/ www.itunes.com/dtds/ jabber.org/protocol/ etherx.jabber.org/ "
     "www.opengis.net/ www.topografix.com/gpx/ iptc.org/std/";
@@ -97,7 +97,8 @@ void add_url(std::string_view url, std::string_view before, Mentions& out) {
   const std::string place = lower_case(rest) + "/";
   const std::string context = lower_case(before);
   Condition condition = is_reference(context) ? Condition::kSent : Condition::kNotOnlyNamed;
-  if (host->kind == Host::Kind::kLocal || is_xml_name(context) ||
+  const bool is_jaxp_name = !host->is_public() && place.starts_with("javax.xml.");
+  if (host->kind == Host::Kind::kLocal || is_jaxp_name || is_xml_name(context) ||
       starts_with_any(place, kVocabularies) || starts_with_any(place, kManuals)) {
     // Code cannot connect to the middle of a string.
     if (!before.empty()) return;
