@@ -9,7 +9,8 @@ import zipfile
 import pytest
 from conftest import ROOT
 
-MANIFEST = """<manifest xmlns:android="http://schemas.android.com/apk/res/android" package="app.test">
+MANIFEST = """<manifest xmlns:android="http://schemas.android.com/apk/res/android"
+  package="app.test">
   <uses-permission android:name="android.permission.READ_PHONE_STATE"/>
   <application><activity android:name=".Main" android:exported="true"/></application>
 </manifest>"""
