@@ -114,8 +114,11 @@ Result<pb::Report> summarize_with_model(const Context& context, pb::SummarizeTas
 }  // namespace
 
 Result<pb::Report> summarize(const Context& context, const pb::SummarizeTask& task) {
-  if (task.analysis() != pb::Report::model_reviewed) return verdict::assemble_report(task);
-  return summarize_with_model(context, task);
+  pb::Report report = task.analysis() == pb::Report::model_reviewed
+                          ? TRIPOD_TRY(summarize_with_model(context, task))
+                          : verdict::assemble_report(task);
+  report.mutable_versions()->set_attack(context.resources.techniques.attack_version());
+  return report;
 }
 
 }  // namespace tripod::agents

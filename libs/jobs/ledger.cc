@@ -25,7 +25,8 @@ void count(pb::Totals& totals, Job::State state, int change) {
 
 class Ledger::Step {
  public:
-  explicit Step(Ledger& ledger) : versions_(ledger.versions_), batch_(ledger.store_) {}
+  explicit Step(Ledger& ledger)
+      : versions_(ledger.versions_), policy_(ledger.policy_), batch_(ledger.store_) {}
 
   // Lets `change` work on a job, which is empty if it is new, and stores it unless it still is.
   template <class Function>
@@ -55,7 +56,13 @@ class Ledger::Step {
 
   Result<> reopen(Job& job) {
     open(job, versions_, TRIPOD_TRY(batch_.get(store::kStages, job.sha256())));
-    return {};
+    // A new policy needs no worker.
+    const std::uint32_t revision = status_of(job).revision();
+    if (revision == 0) return {};
+    pb::Report report =
+        TRIPOD_TRY(batch_.get(store::kReports, store::numbered(job.sha256(), revision)));
+    if (report.versions().policy() == policy_.version()) return {};
+    return judge_and_keep(job, std::move(report));
   }
 
   Result<> submit(const pb::Submission& submission, std::uint32_t depth) {
@@ -128,16 +135,21 @@ class Ledger::Step {
 
   Result<> keep_report(Job& job, pb::Report report) {
     report.mutable_sample()->set_sha256(job.sha256());
-    report.set_time(store::timestamp());
     pb::Versions& versions = *report.mutable_versions();
     versions.set_extractor(versions_.extractor());
     versions.set_rules(versions_.rules());
-    versions.set_policy(versions_.policy());
+    versions.set_summarizer(versions_.summarizer());
     if (job.concluded()) {
       versions.set_prompts(versions_.prompts());
       if (versions.model().empty()) versions.set_model(job.model().name());
       *report.mutable_usage() = job.usage();
     }
+    return judge_and_keep(job, std::move(report));
+  }
+
+  Result<> judge_and_keep(Job& job, pb::Report report) {
+    policy_.apply(report);
+    report.set_time(store::timestamp());
     const std::uint32_t replaces = job.concluded() ? job.model_revision() : job.rules_revision();
     const std::uint32_t revision =
         TRIPOD_TRY(store::add_report(batch_, std::move(report), replaces, status_of(job).name()));
@@ -146,6 +158,7 @@ class Ledger::Step {
   }
 
   const pb::Versions& versions_;
+  const verdict::Policy& policy_;
   store::Batch batch_;
   Changes changes_;
 };

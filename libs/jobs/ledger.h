@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "store/tables.h"
+#include "verdict/policy.h"
 
 namespace tripod::jobs {
 
@@ -22,8 +23,12 @@ using Changes = std::vector<Change>;
 // An Error from any of these is the store's: one that concerns a job is that job's reason.
 class Ledger {
  public:
-  Ledger(store::Store& store, std::filesystem::path data_dir, pb::Versions versions)
-      : store_(store), data_dir_(std::move(data_dir)), versions_(std::move(versions)) {}
+  Ledger(store::Store& store, std::filesystem::path data_dir, pb::Versions versions,
+         verdict::Policy policy)
+      : store_(store),
+        data_dir_(std::move(data_dir)),
+        versions_(std::move(versions)),
+        policy_(std::move(policy)) {}
 
   // The jobs that were running when the last daemon stopped, with all their tickets.
   Result<Changes> recover();
@@ -45,6 +50,7 @@ class Ledger {
   store::Store& store_;
   std::filesystem::path data_dir_;
   pb::Versions versions_;
+  verdict::Policy policy_;
 };
 
 }  // namespace tripod::jobs

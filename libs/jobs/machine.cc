@@ -216,7 +216,7 @@ void open(Job& job, const pb::Versions& current, const pb::Stages& stored) {
   const pb::Versions& old = job.versions();
   const bool new_extractor = old.extractor() != current.extractor();
   const bool new_ranking = new_extractor || old.rules() != current.rules();
-  const bool new_report = new_ranking || old.policy() != current.policy();
+  const bool new_report = new_ranking || old.summarizer() != current.summarizer();
   const bool new_inquiries = new_ranking || old.prompts() != current.prompts();
   // A feed's members are seen again with it, so a feed that has ended is unpacked afresh.
   if (new_extractor || job.state() != Job::running) job.clear_feed();

@@ -85,7 +85,7 @@ Result<pb::Versions> stage_versions(const fs::path& programs, const fs::path& ov
   versions.set_extractor(version({kExtractor, "tripod-extractor-child", "tripod-extractor-feed"},
                                  {"rules", "prompts", "policy.yaml", "techniques.yaml"}));
   versions.set_rules(version({kRanker}, {"prompts", "policy.yaml"}));
-  versions.set_policy(version({kSummarizer}, {"rules", "prompts"}));
+  versions.set_summarizer(version({kSummarizer}, {"rules", "prompts", "policy.yaml"}));
   versions.set_prompts(version({kExplorer, kReviewer}, {"rules", "policy.yaml"}));
   return versions;
 }

@@ -16,7 +16,8 @@ inline constexpr std::string_view kReviewer = "tripod-reviewer-worker";
 inline constexpr std::string_view kSummarizer = "tripod-summarizer";
 
 // Each is a digest of the build ids of the stage's programs, which hold its built-in data too, and
-// of the files in `overrides` (if not empty) that it may read. `model` and `attack` are left unset.
+// of the files in `overrides` (if not empty) that it may read. `policy`, `model` and `attack` are
+// left unset.
 Result<pb::Versions> stage_versions(const std::filesystem::path& programs,
                                     const std::filesystem::path& overrides);
 

@@ -36,15 +36,30 @@ std::string who_judged(const pb::Report& report) {
   }
   if (report.analysis() != pb::Report::model_reviewed) return "Rules only: no model took part";
   const pb::Usage& usage = report.usage();
-  const pb::Verdict& verdict = report.verdict();
-  const auto opinion = [](pb::Verdict::Label label) {
-    return label == pb::Verdict::no_label ? "no label" : pb::Verdict::Label_Name(label);
-  };
   return fmt::format(
-      "Rules and a model{}: {}, {}. The rules gave {}; the model gave {}",
-      around(" (", report.versions().model(), ")"), count(usage.model_calls(), "call"),
-      count(std::uint64_t{usage.prompt_tokens()} + usage.completion_tokens(), "token"),
-      opinion(verdict.rules_label()), opinion(verdict.model_label()));
+      "Rules and a model{}: {}, {}", around(" (", report.versions().model(), ")"),
+      count(usage.model_calls(), "call"),
+      count(std::uint64_t{usage.prompt_tokens()} + usage.completion_tokens(), "token"));
+}
+
+std::string opinions(const pb::Report& report) {
+  const pb::Verdict& verdict = report.verdict();
+  const auto opinion = [](std::string_view path, pb::Verdict::Label label) {
+    return label == pb::Verdict::no_label ? "" : std::string(path) + pb::Verdict::Label_Name(label);
+  };
+  const bool silent_model = report.analysis() == pb::Report::model_reviewed &&
+                            verdict.model_label() == pb::Verdict::no_label;
+  return join(
+      {opinion("rules: ", verdict.rules_label()), opinion("policy: ", verdict.policy_label()),
+       silent_model ? "model: no label" : opinion("model: ", verdict.model_label())},
+      "; ");
+}
+
+std::string share(const pb::Finding& finding, std::uint32_t score) {
+  if (finding.weight() == 0) return "";
+  std::string text = fmt::format("{} of {}", finding.points(), count(score, "point"));
+  if (finding.points() == finding.weight()) return text;
+  return fmt::format("{}; it weighs {}, but repeats a rule's finding", text, finding.weight());
 }
 
 std::string describe(const pb::Review& review) {
@@ -106,6 +121,12 @@ class ReportWriter {
     const pb::Sample& sample = report_.sample();
     const auto& sightings = report_.sightings();
     page_.field(2, "Analysis", who_judged(report_));
+    page_.field(2, "Opinions", opinions(report_));
+    if (const pb::Verdict& verdict = report_.verdict(); verdict.suspicious_at() > 0) {
+      page_.field(2, "Score",
+                  fmt::format("{} (suspicious from {}, malicious from {})", verdict.score(),
+                              verdict.suspicious_at(), verdict.malicious_at()));
+    }
     std::vector<std::string> file = {pb::Sample::Format_Name(sample.format()),
                                      file_size(sample.size())};
     if (!sightings.empty()) {
@@ -115,6 +136,13 @@ class ReportWriter {
     if (sightings.size() > 1) file.push_back("seen " + count(sightings.size(), "time"));
     page_.field(2, "File", join(file));
     page_.field(2, "SHA-256", sample.sha256());
+    page_.field(2, "Bundle", report_.bundle_sha256());
+    const pb::Versions& versions = report_.versions();
+    page_.field(
+        2, "Versions",
+        join({around("ATT&CK Mobile ", versions.attack()), around("rules ", versions.rules()),
+              around("policy ", versions.policy()),
+              report_.revision() > 1 ? fmt::format("revision {}", report_.revision()) : ""}));
     const pb::Coverage& coverage = report_.coverage();
     page_.field(2, "Code",
                 fmt::format("{} in {}; {} from {}", count(coverage.code().methods(), "method"),
@@ -146,6 +174,7 @@ class ReportWriter {
   void full_finding(const pb::Finding& finding) {
     if (!finding.summary().empty()) page_.tab(kFindingIndent).wrap(finding.summary()).end();
     page_.field(kFindingIndent, "Behaviour", finding.behaviour());
+    page_.field(kFindingIndent, "Score", share(finding, report_.verdict().score()));
     provenance(finding);
     // Citations often share their heading and their route, which are then printed once.
     std::string last_heading;
@@ -170,6 +199,7 @@ class ReportWriter {
   void brief_finding(const pb::Finding& finding) {
     std::vector<std::string> hands = {finding.proposed_by()};
     if (!finding.reviews().empty()) hands.push_back(describe(*finding.reviews().rbegin()));
+    page_.field(kFindingIndent, "Score", share(finding, report_.verdict().score()));
     page_.field(kFindingIndent, "Proposed by", join(hands));
     if (!finding.evidence().empty()) {
       page_.field(kFindingIndent, "Inside", finding.evidence(0).origin());

@@ -20,7 +20,7 @@ bool outranks(const pb::Report& current, const pb::Report& newer) {
   const pb::Versions& b = newer.versions();
   return current.analysis() == pb::Report::model_reviewed &&
          newer.analysis() != pb::Report::model_reviewed && a.extractor() == b.extractor() &&
-         a.rules() == b.rules() && a.policy() == b.policy();
+         a.rules() == b.rules() && a.summarizer() == b.summarizer();
 }
 
 void describe(const pb::Report& report, const std::string& name, pb::Listing& listing) {

@@ -1,82 +1,43 @@
 #include "verdict/report.h"
 
 #include <algorithm>
-#include <map>
+#include <array>
 #include <set>
 
+#include "base/hash.h"
 #include "rules/facts.h"
-#include "rules/vocabulary.h"
-#include "verdict/summary.h"
+#include "verdict/findings.h"
+#include "verdict/judge.h"
 
 namespace tripod::verdict {
 namespace {
-
-using Label = pb::Verdict::Label;
-using Findings = google::protobuf::RepeatedPtrField<pb::Finding>;
-
-bool is_alert(Label label) { return label >= pb::Verdict::suspicious; }
 
 bool is_accepted(const pb::Thread& thread) {
   return thread.has_claim() && !thread.reviews().empty() &&
          thread.reviews().rbegin()->decision() == pb::Review::accept;
 }
 
-// The label that the findings alone call for.
-Label label_of(const Findings& findings) {
-  Label label = pb::Verdict::benign;
-  for (const pb::Finding& finding : findings) {
-    if (finding.severity() == pb::Finding::malicious) return pb::Verdict::malicious;
-    if (finding.severity() == pb::Finding::suspicious) label = pb::Verdict::suspicious;
-  }
-  return label;
+bool talks_to_network(std::string_view capability) {
+  static constexpr auto kIds = std::to_array<std::string_view>(
+      {"network.send", "network.receive", "network.socket", "network.listen", "network.download",
+       "network.vpn", "web.load"});
+  return std::ranges::count(kIds, capability) > 0;
 }
 
-// The guards. A sample can talk to the model, so the model can neither raise an alert without a
-// verified finding nor clear one that the rules raised.
-Label decide(Label rules, Label findings, Label model) {
-  if (model == pb::Verdict::no_label || model == pb::Verdict::unknown) return rules;
-  if (is_alert(model)) return is_alert(findings) ? model : pb::Verdict::benign;
-  return is_alert(rules) ? pb::Verdict::suspicious : pb::Verdict::benign;
-}
-
-// The most specific category among the most severe findings that name one.
-std::string category_of(const Findings& findings) {
-  for (const auto severity : {pb::Finding::malicious, pb::Finding::suspicious}) {
-    for (const std::string_view category : rules::kCategories) {
-      const auto names_it = [&](const pb::Finding& finding) {
-        return finding.severity() == severity && finding.category() == category;
-      };
-      if (std::ranges::any_of(findings, names_it)) return std::string(category);
+bool own_code_uses_network(const pb::Bundle& bundle) {
+  for (const pb::Bundle* part : rules::with_children(bundle)) {
+    for (const pb::Flow& flow : part->flows()) {
+      if (flow.library()) continue;
+      if (talks_to_network(flow.from()) || talks_to_network(flow.to())) return true;
+    }
+    for (const pb::MethodFacts& method : part->methods()) {
+      if (method.library() || !rules::can_run(method, *part)) continue;
+      for (const rules::Use& use : rules::uses_in(method)) {
+        if (talks_to_network(use.capability())) return true;
+      }
     }
   }
-  return "trojan";
-}
-
-void set_verdict(const pb::Ranking& ranking, const Opinion& opinion, pb::Report& report) {
-  const bool unread = std::ranges::any_of(report.coverage().gaps(), &pb::Gap::main_logic);
-  const auto covered = [&](Label label) {
-    return unread && !is_alert(label) ? pb::Verdict::unknown : label;
-  };
-  const Label by_rules = label_of(ranking.findings());
-  pb::Verdict& verdict = *report.mutable_verdict();
-  verdict.set_rules_label(covered(by_rules));
-  verdict.set_model_label(opinion.label);
-  verdict.set_label(covered(decide(by_rules, label_of(report.findings()), opinion.label)));
-  if (is_alert(verdict.label())) {
-    const bool from_model = is_alert(opinion.label) && rules::is_category(opinion.category);
-    verdict.set_category(from_model ? opinion.category : category_of(report.findings()));
-  }
-  verdict.set_reason(explain_label(report));
-}
-
-void add_techniques(pb::Report& report) {
-  std::map<std::string_view, const pb::Technique*> by_id;
-  for (const pb::Finding& finding : report.findings()) {
-    for (const pb::Technique& technique : finding.techniques()) {
-      by_id.emplace(technique.id(), &technique);
-    }
-  }
-  for (const auto& [id, technique] : by_id) *report.add_techniques() = *technique;
+  return false;
 }
 
 // Adds the facts of the sample, or of one app inside it.
@@ -152,19 +113,17 @@ void mark_disputed(const pb::SummarizeTask& task, pb::Finding& finding) {
 }  // namespace
 
 std::vector<pb::Finding> accepted_findings(const pb::SummarizeTask& task) {
-  std::vector<pb::Finding> findings(task.ranking().findings().begin(),
-                                    task.ranking().findings().end());
+  Findings findings = task.ranking().findings();
   for (pb::Finding& finding : findings) mark_disputed(task, finding);
   for (const pb::Thread& thread : task.threads()) {
     if (!is_accepted(thread)) continue;
-    *findings.emplace_back(thread.claim()).mutable_reviews() = thread.reviews();
+    pb::Finding& claim = *findings.Add() = thread.claim();
+    *claim.mutable_reviews() = thread.reviews();
+    // The guards tell a claim by its author.
+    if (!is_claim(claim)) claim.mutable_proposed_by()->insert(0, kClaimPrefix);
   }
-  std::ranges::stable_sort(findings, std::greater(), [](const pb::Finding& finding) {
-    pb::Evidence::Grade best = pb::Evidence::no_grade;
-    for (const pb::Evidence& evidence : finding.evidence()) best = std::max(best, evidence.grade());
-    return std::pair(finding.severity(), best);
-  });
-  return findings;
+  sort_findings(findings);
+  return {std::make_move_iterator(findings.begin()), std::make_move_iterator(findings.end())};
 }
 
 pb::Report assemble_report(const pb::SummarizeTask& task, const std::optional<Opinion>& opinion) {
@@ -184,17 +143,20 @@ pb::Report assemble_report(const pb::SummarizeTask& task, const std::optional<Op
   for (pb::Finding& finding : accepted_findings(task)) {
     // A model that calls the app benign has rejected every alert of the rules.
     if (opinion && opinion->label == pb::Verdict::benign &&
-        finding.severity() > pb::Finding::info && finding.proposed_by().starts_with("rule:")) {
+        finding.severity() > pb::Finding::info && !is_claim(finding)) {
       finding.set_disputed(true);
     }
     *report.add_findings() = std::move(finding);
   }
-  set_verdict(task.ranking(), opinion.value_or(Opinion()), report);
-  if (is_alert(report.verdict().label())) add_techniques(report);
-  // A summary that argues for a label which the guards refused would mislead.
-  const bool heeded =
-      opinion && opinion->label == report.verdict().label() && !opinion->summary.empty();
-  report.set_summary(heeded ? opinion->summary : summarize(report, bundle));
+  report.set_bundle_sha256(sha256(as_bytes(bundle.SerializeAsString())));
+  report.mutable_basis()->set_uses_network(own_code_uses_network(bundle));
+  if (opinion) {
+    pb::Opinion& kept = *report.mutable_basis()->mutable_opinion();
+    kept.set_label(opinion->label);
+    kept.set_category(opinion->category);
+    kept.set_summary(opinion->summary);
+  }
+  judge(report);
   return report;
 }
 

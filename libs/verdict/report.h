@@ -19,8 +19,9 @@ struct Opinion {
 // The rules' findings and the claims whose last review accepts them, the most severe first.
 std::vector<pb::Finding> accepted_findings(const pb::SummarizeTask& task);
 
-// Everything but the versions, revision, time and sightings. `usage` is the task's, so add the
-// summarizer's own calls to it. A lead with no thread in the task is listed as unread.
+// Everything but the score (see policy.h), versions, revision, time and sightings. `usage` is the
+// task's, so add the summarizer's own calls to it. A lead with no thread in the task is listed as
+// unread.
 pb::Report assemble_report(const pb::SummarizeTask& task,
                            const std::optional<Opinion>& opinion = std::nullopt);
 

@@ -1,13 +1,11 @@
 #include "verdict/summary.h"
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <vector>
 
 #include "base/result.h"
 #include "base/text.h"
-#include "rules/facts.h"
 
 namespace tripod::verdict {
 namespace {
@@ -69,27 +67,15 @@ std::string unread(const pb::Report& report) {
   return {};
 }
 
-bool talks_to_network(std::string_view capability) {
-  static constexpr auto kIds = std::to_array<std::string_view>(
-      {"network.send", "network.receive", "network.socket", "network.listen", "network.download",
-       "network.vpn", "web.load"});
-  return std::ranges::count(kIds, capability) > 0;
-}
-
-bool own_code_uses_network(const pb::Bundle& bundle) {
-  for (const pb::Bundle* part : rules::with_children(bundle)) {
-    for (const pb::Flow& flow : part->flows()) {
-      if (flow.library()) continue;
-      if (talks_to_network(flow.from()) || talks_to_network(flow.to())) return true;
-    }
-    for (const pb::MethodFacts& method : part->methods()) {
-      if (method.library() || !rules::can_run(method, *part)) continue;
-      for (const rules::Use& use : rules::uses_in(method)) {
-        if (talks_to_network(use.capability())) return true;
-      }
-    }
-  }
-  return false;
+// What the reason adds when the policy has put the rules or the score in charge.
+std::string explain_decider(const pb::Verdict& verdict) {
+  if (verdict.decider() == pb::Verdict::rules) return "The policy lets the rules decide.";
+  const bool overruled = verdict.policy_label() > verdict.label();
+  return fmt::format("The policy lets the score decide, and {} is {}{}.", verdict.score(),
+                     verdict.score() < verdict.suspicious_at()
+                         ? "below an alert"
+                         : pb::Verdict::Label_Name(verdict.policy_label()),
+                     overruled ? ", but no verified finding supports an alert" : "");
 }
 
 }  // namespace
@@ -105,6 +91,7 @@ std::string explain_label(const pb::Report& report) {
   } else {
     reason = fmt::format("Verified: {}.", list(found, kFindingsInReason));
   }
+  if (verdict.decider() != pb::Verdict::model) return reason + " " + explain_decider(verdict);
   const pb::Verdict::Label model = verdict.model_label();
   const std::string& said = pb::Verdict::Label_Name(model);
   if (verdict.label() < pb::Verdict::suspicious && !found.empty()) {
@@ -120,7 +107,7 @@ std::string explain_label(const pb::Report& report) {
   return fmt::format("{} The model said {}, but {}.", reason, said, guard);
 }
 
-std::string summarize(const pb::Report& report, const pb::Bundle& bundle) {
+std::string summarize(const pb::Report& report) {
   const std::vector<std::string> found = alerts(report);
   std::string text = found.empty()
                          ? "No sign of abuse was found."
@@ -140,7 +127,7 @@ std::string summarize(const pb::Report& report, const pb::Bundle& bundle) {
   }
   if (const std::string reason = unread(report); !reason.empty()) {
     text += fmt::format(" Its main logic may not have been read: {}.", reason);
-  } else if (found.empty() && !own_code_uses_network(bundle)) {
+  } else if (found.empty() && !report.basis().uses_network()) {
     text += " No network call was found in its own reachable code.";
   }
   return text;

@@ -13,6 +13,6 @@ namespace tripod::verdict {
 std::string explain_label(const pb::Report& report);
 
 // A paragraph on what the app does, what it can do and what went unread.
-std::string summarize(const pb::Report& report, const pb::Bundle& bundle);
+std::string summarize(const pb::Report& report);
 
 }  // namespace tripod::verdict

@@ -1,16 +1,14 @@
 #include "verdict/techniques.h"
 
-#include <algorithm>
 #include <set>
 
 #include "base/text.h"
+#include "verdict/findings.h"
 
 namespace tripod::verdict {
 
 Problems ground_techniques(pb::Finding& finding, const knowledge::Techniques& techniques) {
-  pb::Evidence::Grade best = pb::Evidence::no_grade;
-  for (const pb::Evidence& evidence : finding.evidence()) best = std::max(best, evidence.grade());
-
+  const pb::Evidence::Grade best = best_grade(finding);
   Problems problems;
   std::set<std::string> seen;
   google::protobuf::RepeatedPtrField<pb::Technique> grounded;

@@ -50,6 +50,7 @@ struct Parts {
   bus::Socket workers;
   store::Store store;
   pb::Versions versions;
+  verdict::Policy policy;
   std::unique_ptr<SpoolWatcher> spool;
 };
 
@@ -62,7 +63,7 @@ class Daemon {
         parts_(std::move(parts)),
         default_model_(automatic ? pb::ModelSettings() : settings.model()),
         keyring_(default_model_),
-        ledger_(parts_.store, settings.data_dir(), parts_.versions),
+        ledger_(parts_.store, settings.data_dir(), parts_.versions, parts_.policy),
         scheduler_(settings, ledger_, parts_.workers, keyring_, log,
                    [this](const jobs::Changes& changes) { note(changes); }) {}
 
@@ -285,6 +286,7 @@ Result<> serve(const pb::Settings& settings, bool automatic, bus::Claim& claim, 
   bus::Socket workers = TRIPOD_TRY(bus::Socket::listen(context, bus::kWorkersSocket));
   pb::Versions versions =
       TRIPOD_TRY(jobs::stage_versions(sibling_program(""), settings.overrides()));
+  verdict::Policy policy = TRIPOD_TRY(verdict::Policy::load(settings.overrides()));
   store::Store store = TRIPOD_TRY(store::Store::open(
       settings.data_dir(), [log](std::string_view text) { log.warn("RocksDB: {}", text); }));
   store::sweep_incoming(settings.data_dir());
@@ -292,8 +294,8 @@ Result<> serve(const pb::Settings& settings, bool automatic, bus::Claim& claim, 
   if (!automatic && !settings.spool().empty()) {
     spool = std::make_unique<SpoolWatcher>(settings, log);
   }
-  Parts parts{std::move(signals), std::move(clients),  std::move(workers),
-              std::move(store),   std::move(versions), std::move(spool)};
+  Parts parts{std::move(signals),  std::move(clients), std::move(workers), std::move(store),
+              std::move(versions), std::move(policy),  std::move(spool)};
   return Daemon(settings, automatic, std::move(parts), log).run(claim);
 }
 

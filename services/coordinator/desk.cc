@@ -44,6 +44,7 @@ Result<pb::Reply> look_up(const store::Store& store, const pb::Request& request)
     case pb::Request::kShow:
       *reply.mutable_report() =
           TRIPOD_TRY(store::read_report(store, request.show().sha256(), request.show().revision()));
+      reply.mutable_report()->clear_basis();
       return reply;
     case pb::Request::kTotals:
       *reply.mutable_totals() = TRIPOD_TRY(store.get(store::kTotals, ""));

@@ -21,7 +21,7 @@ using testing::HasSubstr;
 // Samples have names for hashes. Those in `feeds_` are archives, and all others apps.
 class LedgerTest : public testing::Test {
  protected:
-  Ledger ledger() { return {store_, data_.path(), versions_}; }
+  Ledger ledger() { return {store_, data_.path(), versions_, policy_}; }
 
   void queue(const Changes& changes) {
     for (const Change& change : changes) {
@@ -37,7 +37,8 @@ class LedgerTest : public testing::Test {
 
   std::string work_on(const pb::Task& task) {
     if (task.has_rank()) return "ranking: {}";
-    if (task.has_summarize()) return "report: {summary: " + summary_ + "}";
+    if (task.has_summarize())
+      return "report: {findings: {severity: suspicious, title: " + title_ + "}}";
     if (task.has_unpack()) return "unpacked: {members: " + feeds_.at(task.sha256()) + "}";
     return feeds_.contains(task.sha256()) ? "extraction: {feed: true}" : "extraction: {bundle: {}}";
   }
@@ -56,15 +57,21 @@ class LedgerTest : public testing::Test {
     return done;
   }
 
+  void set_policy(std::string_view yaml) {
+    must(write_file(data_.path() / "policy.yaml", yaml));
+    policy_ = must(verdict::Policy::load(data_.path()));
+  }
+
   pb::Report report(const std::string& sample) { return must(read_report(store_, sample, 0)); }
   pb::Job job(const std::string& id) { return must(store_.get(store::kJobs, id)); }
 
   test::TempDir data_;
   store::Store store_ = must(store::Store::open(data_.path(), [](std::string_view) {}));
-  pb::Versions versions_ = parse<pb::Versions>("{extractor: e, rules: r, policy: p}");
+  pb::Versions versions_ = parse<pb::Versions>("{extractor: e, rules: r, summarizer: s}");
+  verdict::Policy policy_ = must(verdict::Policy::load());
   std::deque<std::pair<std::string, std::uint64_t>> queue_;
   std::map<std::string, std::string> feeds_;
-  std::string summary_ = "first";
+  std::string title_ = "first";
 };
 
 TEST_F(LedgerTest, BytesSeenBeforeAddASightingAndRedoOnlyStaleStages) {
@@ -74,12 +81,23 @@ TEST_F(LedgerTest, BytesSeenBeforeAddASightingAndRedoOnlyStaleStages) {
   submit("app", "2");
   EXPECT_THAT(work(), ElementsAre());
   versions_.set_rules("new");
-  summary_ = "second";
+  title_ = "second";
   submit("app", "3");
   EXPECT_THAT(work(), ElementsAre("ranking", "report"));
   EXPECT_EQ(report("app").sightings_size(), 3);
   EXPECT_EQ(report("app").revision(), 2);
   EXPECT_EQ(must(store_.get(store::kTotals, "")).ShortDebugString(), "done: 1");
+}
+
+TEST_F(LedgerTest, BytesSeenAgainUnderANewPolicyAreJudgedAgainWithNoTask) {
+  submit("app", "1");
+  work();
+  EXPECT_EQ(report("app").verdict().score(), 32);
+  set_policy("points: {suspicious: 100}");
+  submit("app", "2");
+  EXPECT_THAT(work(), ElementsAre());
+  EXPECT_EQ(report("app").verdict().score(), 80);
+  EXPECT_EQ(job("app").rules_revision(), 2);
 }
 
 TEST_F(LedgerTest, RecoveryResumesFromTheLastStep) {
@@ -135,7 +153,7 @@ TEST(StageVersions, FollowTheProgramsAndTheOverridesThatTheyRead) {
   must(write_file(overrides.path() / "rules/mine.yaml", "id: mine"));
   fs::create_symlink("/proc/self/exe", programs.path() / kReviewer);
   EXPECT_EQ(now().extractor(), before.extractor());
-  EXPECT_EQ(now().policy(), before.policy());
+  EXPECT_EQ(now().summarizer(), before.summarizer());
   EXPECT_NE(now().rules(), before.rules());
   EXPECT_NE(now().prompts(), before.prompts());
 }

@@ -17,7 +17,7 @@ using testing::HasSubstr;
 constexpr std::uint32_t kAttempts = 3;
 
 pb::Versions versions() {
-  return test::parse<pb::Versions>("{extractor: e, rules: r, policy: p, prompts: m}");
+  return test::parse<pb::Versions>("{extractor: e, rules: r, summarizer: s, prompts: m}");
 }
 
 pb::Ranking ranking(std::uint32_t leads) {
@@ -166,7 +166,7 @@ TEST_F(Machine, OnlyStaleStagesAreRedone) {
   EXPECT_EQ(reopened("extractor: new"), "extract running");
   EXPECT_EQ(reopened("rules: new"), "rank running");
   EXPECT_EQ(reopened("prompts: new"), "manifest running");
-  EXPECT_EQ(reopened("policy: new"), "report running");
+  EXPECT_EQ(reopened("summarizer: new"), "report running");
   give("report: {}");
   EXPECT_EQ(wanted(), "conclude running");
 }
