@@ -28,7 +28,7 @@ def smali_methods(apk: Path) -> dict[str, str]:
     methods = {}
     with tempfile.TemporaryDirectory() as folder:
         for name in names:
-            options = ["--debug-info=false", "--accessor-comments=false", "--output", folder]
+            options = ["--debug-info", "false", "--accessor-comments", "false", "--output", folder]
             subprocess.run(["baksmali", "disassemble", *options, f"{apk}/{name}"], check=True)
         for file in Path(folder).rglob("*.smali"):
             head, *bodies = file.read_text().split("\n.method ")
@@ -60,7 +60,7 @@ def main() -> None:
     options = parser.parse_args()
     if options.methods < 1:
         parser.error("--methods must be at least 1")
-    tokenizer = Tokenizer.from_pretrained(options.tokenizer)
+    tokenizer = Tokenizer.from_pretrained(options.tokenizer).compile()
     rows = []
     for apk in options.apks:
         view, smali = view_methods(apk), smali_methods(apk)

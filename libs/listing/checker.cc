@@ -62,7 +62,7 @@ class Checker {
       if (point.instruction == kNone) continue;
       const Instruction& in = flow_.instructions()[point.instruction];
       if (!successors_agree(point)) return fail("wrong successor of {:04x}", in.offset);
-      const bool throws = in.can_throw() && !(locks_balance_ && in.op == Op::kMonitorExit);
+      const bool throws = in.op == Op::kMonitorExit ? !locks_balance_ : in.can_throw();
       if (throws && !handlers_agree(point)) return fail("wrong handlers at {:04x}", in.offset);
     }
     return {};

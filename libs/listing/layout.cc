@@ -70,7 +70,9 @@ class Planner {
         });
       };
       const bool fits = std::ranges::all_of(around, [&](const Catch& handler) {
-        return !is_reached(handler) || (matched < wanted.size() && wanted[matched++] == handler);
+        if (!is_reached(handler)) return true;
+        if (matched == wanted.size()) return false;
+        return wanted[matched++] == handler;
       });
       if (fits && matched == wanted.size()) return inner;
       if (steps_ < 0) break;
@@ -180,8 +182,8 @@ class Planner {
     const Place& parent = out_.places[place.parent];
     const bool is_branch = !place.follows && parent.kind == Kind::kNode &&
                            graph_.nodes[parent.node].exit != Node::Exit::kJump;
-    return guard(node) != kCannotThrow ||
-           !(is_branch || (!place.follows && graph_.nodes[node].exit == Node::Exit::kStop));
+    const bool is_last = !place.follows && graph_.nodes[node].exit == Node::Exit::kStop;
+    return guard(node) != kCannotThrow || (!is_branch && !is_last);
   }
 
   void place(std::uint32_t node) {

@@ -162,12 +162,13 @@ class Reader {
     if (!is_goto && !is_continue && !take(text, "break")) return;
     const std::uint32_t label = take(text, " ") ? take_label(text, ";") : 0;
     if (is_goto) return go(label_point(label), add());
-    for (auto open = open_.rbegin(); open != open_.rend(); ++open) {
-      const bool is_loop = open->kind == Kind::kLoop;
-      if (label != 0 ? open->label == label
-                     : is_loop || (open->kind == Kind::kSwitch && !is_continue)) {
+    for (std::size_t i = open_.size(); i-- > 0;) {
+      const Open& open = open_[i];
+      const bool is_loop = open.kind == Kind::kLoop;
+      if (label != 0 ? open.label == label
+                     : is_loop || (open.kind == Kind::kSwitch && !is_continue)) {
         expect(is_loop || !is_continue);
-        return go(is_continue ? open->other : open->after, add());
+        return go(is_continue ? open.other : open.after, add());
       }
     }
     expect(false);

@@ -149,9 +149,9 @@ class TypeFinder {
       type_operands(term);
       for (const Operand& operand : routine_.operands_of(term)) want(operand, operand.wanted);
     });
-    for (auto at = dependent_.rbegin(); at != dependent_.rend(); ++at) {
-      if (routine_.op(**at) == Op::kMove)
-        want(routine_.operands_of(**at)[0], wanted[(*at)->result]);
+    for (std::size_t i = dependent_.size(); i-- > 0;) {
+      const Term& term = *dependent_[i];
+      if (routine_.op(term) == Op::kMove) want(routine_.operands_of(term)[0], wanted[term.result]);
     }
     for (std::size_t id = 0; id < variables_.size(); ++id) {
       // Bits that are read as two types are shown as an integer.
