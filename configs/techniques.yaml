@@ -1,6 +1,7 @@
 # The live Android techniques of MITRE ATT&CK Mobile. Ids, names and tactics are MITRE's:
 # (c) The MITRE Corporation, reproduced with its permission (see docs/models.md). The rest is ours.
 #
+# replaces  Revoked ids that now mean this technique.
 # minimum   The weakest evidence that can show the technique: present, reachable or flows. It is
 #           never `declared`, since a permission alone shows nothing.
 # summary   What the agents are told, with the mistake that is most often made.
@@ -89,6 +90,7 @@ techniques:
       keylogger keylogging keystrokes log keys typed text fields InputMethodService keyboard
       AccessibilityEvent getText TYPE_VIEW_TEXT_CHANGED onKey capture record passwords input
   - id: T1417.002
+    replaces: [T1411]
     name: GUI Input Capture
     tactics: [credential-access, collection]
     minimum: reachable
@@ -123,6 +125,7 @@ techniques:
       list files directories folders enumerate search listFiles walk tree external storage SD card
       file system browse extensions listing structure metadata
   - id: T1421
+    replaces: [T1507]
     name: System Network Connections Discovery
     tactics: [discovery]
     minimum: reachable
@@ -172,6 +175,7 @@ techniques:
       running processes list tasks services foreground application getRunningAppProcesses
       getRunningTasks UsageStatsManager queryUsageStats ps /proc currently
   - id: T1426
+    replaces: [T1419]
     name: System Information Discovery
     tactics: [discovery]
     minimum: reachable
@@ -206,12 +210,14 @@ techniques:
       LocationManager getLastKnownLocation requestLocationUpdates FusedLocationProviderClient cell
       ID collect device
   - id: T1430.001
+    replaces: [T1468]
     name: Remote Device Management Services
     tactics: [collection, discovery]
     minimum: flows
     summary: Locates the device through a find-my-phone or management console, outside any app.
     keywords: MDM EMM console cloud find my device account locate
   - id: T1430.002
+    replaces: [T1450]
     name: Impersonate SS7 Nodes
     tactics: [collection, discovery]
     minimum: flows
@@ -251,6 +257,7 @@ techniques:
       accessibility service features abuse AccessibilityService onAccessibilityEvent
       AccessibilityNodeInfo getRootInActiveWindow screen content read permissions grant
   - id: T1456
+    replaces: [T1457]
     name: Drive-By Compromise
     tactics: [initial-access]
     minimum: reachable
@@ -265,6 +272,7 @@ techniques:
     summary: Spreads or attacks over a USB cable.
     keywords: USB cable connected computer PC charging station ADB physical sideload removable
   - id: T1461
+    replaces: [T1459, T1460]
     name: Lockscreen Bypass
     tactics: [initial-access]
     minimum: reachable
@@ -287,6 +295,7 @@ techniques:
       ransomware encrypt files ransom payment Cipher CipherOutputStream AES storage SD card
       extension locked demand
   - id: T1474
+    replaces: [T1425, T1462, T1473]
     name: Supply Chain Compromise
     tactics: [initial-access]
     minimum: present
@@ -508,6 +517,7 @@ techniques:
     summary: Runs commands or scripts in an interpreter. A switch over its own actions is not this.
     keywords: execute commands scripts interpreter JavaScript Lua Python evaluateJavascript engine
   - id: T1623.001
+    replaces: [T1605]
     name: Unix Shell
     tactics: [execution]
     minimum: reachable
@@ -522,6 +532,7 @@ techniques:
     summary: Arranges to be run when something happens on the device.
     keywords: event triggered execution subscribe listener ContentObserver persistence
   - id: T1624.001
+    replaces: [T1402]
     name: Broadcast Receivers
     tactics: [persistence]
     minimum: reachable
@@ -537,6 +548,7 @@ techniques:
     summary: Diverts the way that the system starts or links programs so that its code runs.
     keywords: hijack execution flow LD_PRELOAD replace library path
   - id: T1625.001
+    replaces: [T1400]
     name: System Runtime API Hijacking
     tactics: [persistence]
     minimum: reachable
@@ -551,6 +563,7 @@ techniques:
     summary: Misuses a legitimate way of gaining higher rights.
     keywords: elevation elevated privileges su superuser request root access prompt
   - id: T1626.001
+    replaces: [T1401]
     name: Device Administrator Permissions
     tactics: [privilege-escalation]
     minimum: reachable
@@ -567,6 +580,7 @@ techniques:
     summary: Acts only on devices that meet its conditions.
     keywords: guardrails conditions only execute activate target check environment specific
   - id: T1627.001
+    replaces: [T1581]
     name: Geofencing
     tactics: [defense-evasion]
     minimum: reachable
@@ -581,6 +595,7 @@ techniques:
     summary: Keeps signs of itself from the user.
     keywords: hide conceal artifacts hidden invisible transparent excludeFromRecents
   - id: T1628.001
+    replaces: [T1508]
     name: Suppress Application Icon
     tactics: [defense-evasion]
     minimum: reachable
@@ -589,6 +604,7 @@ techniques:
       hide hides icon launcher app drawer home screen remove suppress setComponentEnabledSetting
       COMPONENT_ENABLED_STATE_DISABLED disable activity after first launch
   - id: T1628.002
+    replaces: [T1618]
     name: User Evasion
     tactics: [defense-evasion]
     minimum: reachable
@@ -617,6 +633,7 @@ techniques:
       prevent uninstall uninstallation removal block settings screen back home button
       GLOBAL_ACTION_BACK accessibility onDisableRequested administrator deactivate close
   - id: T1629.002
+    replaces: [T1446]
     name: Device Lockout
     tactics: [defense-evasion]
     minimum: reachable
@@ -639,6 +656,7 @@ techniques:
     summary: Clears away traces of what it did.
     keywords: remove traces evidence indicators clean logs history cover tracks
   - id: T1630.001
+    replaces: [T1576]
     name: Uninstall Malicious Application
     tactics: [defense-evasion]
     minimum: reachable
@@ -647,6 +665,7 @@ techniques:
       uninstall itself self-destruct remove delete suicide kill switch ACTION_DELETE
       ACTION_UNINSTALL_PACKAGE malware command
   - id: T1630.002
+    replaces: [T1447]
     name: File Deletion
     tactics: [defense-evasion]
     minimum: reachable
@@ -655,6 +674,7 @@ techniques:
       delete files deletion remove wipe erase File.delete wipeData factory reset directories after
       exfiltration upload logs copies data storage
   - id: T1630.003
+    replaces: [T1408]
     name: Disguise Root/Jailbreak Indicators
     tactics: [defense-evasion]
     minimum: reachable
@@ -667,6 +687,7 @@ techniques:
     summary: Runs its code inside another process.
     keywords: process injection inject code library memory system_server Zygote
   - id: T1631.001
+    replaces: [T1540]
     name: Ptrace System Calls
     tactics: [defense-evasion, privilege-escalation]
     minimum: present
@@ -679,6 +700,7 @@ techniques:
     summary: Undermines the checks that decide which apps are trusted.
     keywords: subvert trust controls certificate warning bypass restricted settings
   - id: T1632.001
+    replaces: [T1478]
     name: Code Signing Policy Modification
     tactics: [defense-evasion]
     minimum: reachable
@@ -693,6 +715,7 @@ techniques:
     summary: Behaves differently when it thinks that it is being analysed.
     keywords: sandbox evasion anti-analysis delay sleep dormant wait before virtual
   - id: T1633.001
+    replaces: [T1523]
     name: System Checks
     tactics: [defense-evasion]
     minimum: reachable
@@ -708,6 +731,7 @@ techniques:
     summary: Steals tokens that give access to online accounts.
     keywords: steal access token OAuth authentication session getAuthToken peekAuthToken cookies
   - id: T1635.001
+    replaces: [T1415, T1416]
     name: URI Hijacking
     tactics: [credential-access]
     minimum: reachable
@@ -720,6 +744,7 @@ techniques:
     summary: Reads personal data that Android keeps behind a permission.
     keywords: protected personal user data content provider ContentResolver query
   - id: T1636.001
+    replaces: [T1435]
     name: Calendar Entries
     tactics: [collection]
     minimum: reachable
@@ -728,6 +753,7 @@ techniques:
       calendar events entries appointments CalendarContract READ_CALENDAR
       content://com.android.calendar collect steal
   - id: T1636.002
+    replaces: [T1433]
     name: Call Log
     tactics: [collection]
     minimum: reachable
@@ -736,6 +762,7 @@ techniques:
       call log logs history records CallLog READ_CALL_LOG content://call_log phone incoming outgoing
       collect steal exfiltrate
   - id: T1636.003
+    replaces: [T1432]
     name: Contact List
     tactics: [collection]
     minimum: reachable
@@ -744,6 +771,7 @@ techniques:
       contacts contact list address book phonebook ContactsContract READ_CONTACTS
       content://com.android.contacts names numbers collect steal exfiltrate
   - id: T1636.004
+    replaces: [T1412]
     name: SMS Messages
     tactics: [collection]
     minimum: reachable
@@ -766,12 +794,14 @@ techniques:
     summary: Works out its server's address while running.
     keywords: dynamic resolution DNS DDNS compute server address rotate
   - id: T1637.001
+    replaces: [T1520]
     name: Domain Generation Algorithms
     tactics: [command-and-control]
     minimum: reachable
     summary: Generates the domain names that it tries.
     keywords: domain generation algorithm DGA random seed date generated domains TLD
   - id: T1638
+    replaces: [T1410, T1439, T1463, T1465, T1466, T1467]
     name: Adversary-in-the-Middle
     tactics: [collection]
     minimum: reachable
@@ -805,6 +835,7 @@ techniques:
     summary: Alters data to change an outcome.
     keywords: manipulate alter modify tamper data insert
   - id: T1641.001
+    replaces: [T1510]
     name: Transmitted Data Manipulation
     tactics: [impact]
     minimum: reachable
@@ -821,6 +852,7 @@ techniques:
       denial of service unusable lock change reset password PIN passcode resetPassword brick freeze
       crash reboot drain
   - id: T1643
+    replaces: [T1448, T1452, T1472]
     name: Generate Traffic from Victim
     tactics: [impact]
     minimum: reachable
@@ -831,6 +863,7 @@ techniques:
       advertisements adware click fraudulent revenue generate traffic display hidden WebView fake
       installs ratings reviews
   - id: T1644
+    replaces: [T1438]
     name: Out of Band Data
     tactics: [command-and-control]
     minimum: reachable

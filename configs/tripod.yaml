@@ -25,6 +25,10 @@ model:
   max_turns: 6 # Explorer replies before it must conclude.
   max_revisions: 2 # Times that a Reviewer may send one claim back.
   sample_tokens: 130000 # No new wave starts once a sample has used this many.
+  # An OpenAI-compatible base that serves /embeddings. It adds dense vectors to the search for
+  # techniques, and gets the key only if it is the same as url.
+  embeddings_url:
+  embeddings_name:
 
 extractor:
   memory_mib: 8192 # For the confined process that reads one sample.

@@ -9,9 +9,10 @@ namespace tripod {
 // `prepare` is called once. The Resources that it is given outlive the Work that it returns.
 inline int run_agent(int argc, char** argv, agents::Work (*prepare)(const agents::Resources&)) {
   return bus::run_worker(argc, argv, [prepare](const pb::Settings& settings) {
-    return agents::Resources::load(settings.overrides()).map([prepare](const auto& resources) {
-      return bus::Handlers{.run = agents::task_handler(resources, prepare(*resources))};
-    });
+    return agents::Resources::load(settings.overrides(), settings.data_dir())
+        .map([prepare](const auto& resources) {
+          return bus::Handlers{.run = agents::task_handler(resources, prepare(*resources))};
+        });
   });
 }
 

@@ -4,10 +4,11 @@
 
 namespace tripod::agents {
 
-Result<std::shared_ptr<const Resources>> Resources::load(const std::filesystem::path& overrides) {
+Result<std::shared_ptr<const Resources>> Resources::load(const std::filesystem::path& overrides,
+                                                         const std::filesystem::path& data_dir) {
   auto resources = std::make_shared<Resources>();
   resources->prompts = TRIPOD_TRY(Prompts::load(overrides));
-  resources->techniques = TRIPOD_TRY(knowledge::Techniques::load(overrides));
+  resources->techniques = TRIPOD_TRY(knowledge::Techniques::load(overrides, data_dir));
   return resources;
 }
 

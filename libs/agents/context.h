@@ -16,7 +16,8 @@ namespace tripod::agents {
 
 // What a worker loads once.
 struct Resources {
-  static Result<std::shared_ptr<const Resources>> load(const std::filesystem::path& overrides = {});
+  static Result<std::shared_ptr<const Resources>> load(const std::filesystem::path& overrides = {},
+                                                       const std::filesystem::path& data_dir = {});
 
   Prompts prompts;
   knowledge::Techniques techniques;

@@ -64,9 +64,11 @@ Result<std::string> write_dossier(const Context& context, const knowledge::Retri
   llm::Fence facts(room / 4);
   for (const pb::MethodFacts& method : lead.methods()) describe(method, facts);
   const llm::Fence code = TRIPOD_TRY(code_of(lead).fetch(context.ask, lead.origin(), room / 2));
+  const std::string techniques =
+      TRIPOD_TRY(retrieve(context, retriever, search_words(lead), thread));
 
-  return "Lead:\n" + title.text() + "\nTechniques that may fit:\n" +
-         retrieve(retriever, search_words(lead), thread) + section("Computed flows", flows) +
+  return "Lead:\n" + title.text() + "\nTechniques that may fit:\n" + techniques +
+         section("Computed flows", flows) +
          section("Sensitive calls, and how they are reached", facts) + section("Code", code);
 }
 

@@ -77,7 +77,7 @@ Result<std::string> act(const pb::ExplorerReply& reply, const Context& context,
     ++number;
     if (!done.insert(action.SerializeAsString()).second) continue;
     results += fmt::format("Result of action {} ({}):\n", number, action.tool());
-    results += TRIPOD_TRY(use_tool(action, context.ask, retriever, room, thread));
+    results += TRIPOD_TRY(use_tool(action, context, retriever, room, thread));
   }
   return results;
 }

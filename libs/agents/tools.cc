@@ -60,10 +60,12 @@ std::vector<std::string> tool_names() {
   return names;
 }
 
-std::string retrieve(const knowledge::Retriever& retriever, std::string_view query,
-                     pb::Thread& thread) {
+Result<std::string> retrieve(const Context& context, const knowledge::Retriever& retriever,
+                             std::string_view query, pb::Thread& thread) {
+  const knowledge::Embedder embedder{llm::embedder_name(context.model.settings()),
+                                     [&](const auto& texts) { return context.model.embed(texts); }};
   std::string text;
-  for (const pb::TechniqueEntry* technique : retriever.search(query)) {
+  for (const pb::TechniqueEntry* technique : TRIPOD_TRY(retriever.search(query, embedder))) {
     text += describe(*technique);
     if (std::ranges::count(thread.retrieved(), technique->id()) == 0) {
       thread.add_retrieved(technique->id());
@@ -72,7 +74,7 @@ std::string retrieve(const knowledge::Retriever& retriever, std::string_view que
   return text;
 }
 
-Result<std::string> use_tool(const pb::Action& action, const verdict::Ask& ask,
+Result<std::string> use_tool(const pb::Action& action, const Context& context,
                              const knowledge::Retriever& retriever, std::size_t max_bytes,
                              pb::Thread& thread) {
   const auto tool = std::ranges::find(kTools, action.tool(), &Tool::name);
@@ -81,7 +83,7 @@ Result<std::string> use_tool(const pb::Action& action, const verdict::Ask& ask,
 
   std::string found;
   if (tool->kind == pb::Query::no_kind) {
-    found = retrieve(retriever, action.subject(), thread);
+    found = TRIPOD_TRY(retrieve(context, retriever, action.subject(), thread));
   } else {
     pb::Query query;
     query.set_kind(tool->kind);
@@ -89,7 +91,7 @@ Result<std::string> use_tool(const pb::Action& action, const verdict::Ask& ask,
     query.set_origin(thread.lead().origin());
     query.set_limit(kMaxItems);
     llm::Fence fence(max_bytes);
-    describe(TRIPOD_TRY(ask(query)), action.offset(), fence);
+    describe(TRIPOD_TRY(context.ask(query)), action.offset(), fence);
     found = fence.text();
   }
   return found.empty() ? "Nothing was found.\n" : found;

@@ -13,12 +13,12 @@ namespace tripod::agents {
 std::vector<std::string> tool_names();
 
 // The techniques that fit `query`, as lines of a prompt. They are added to thread.retrieved.
-std::string retrieve(const knowledge::Retriever& retriever, std::string_view query,
-                     pb::Thread& thread);
+Result<std::string> retrieve(const Context& context, const knowledge::Retriever& retriever,
+                             std::string_view query, pb::Thread& thread);
 
 // What `action` finds in the lead's code, in about `max_bytes` at most. Finding nothing is a
-// result; an Error means that no extractor answered.
-Result<std::string> use_tool(const pb::Action& action, const verdict::Ask& ask,
+// result; an Error means that no extractor or embeddings backend answered.
+Result<std::string> use_tool(const pb::Action& action, const Context& context,
                              const knowledge::Retriever& retriever, std::size_t max_bytes,
                              pb::Thread& thread);
 

@@ -124,7 +124,9 @@ Result<> apply_source(const Environment& environment, const fs::path& base, pb::
   const pb::ModelSettings before = model;
   model.clear_key();
   TRIPOD_TRY(read());
-  while (model.url().ends_with('/')) model.mutable_url()->pop_back();
+  for (std::string* url : {model.mutable_url(), model.mutable_embeddings_url()}) {
+    while (url->ends_with('/')) url->pop_back();
+  }
   const bool same_backend = before.url().empty() || before.url() == model.url();
   if (model.key().empty() && same_backend) model.set_key(before.key());
   return resolve_paths(environment, base, settings);
@@ -134,24 +136,29 @@ bool is_visible_ascii(std::string_view text) {
   return std::ranges::all_of(text, [](char c) { return c > ' ' && c < 0x7f; });
 }
 
-Result<> check_backend(const pb::ModelSettings& model) {
-  if (!is_visible_ascii(model.key())) {
-    return fail("model.key holds a space, a line break or a character that is not ASCII");
-  }
-  const std::string_view url = model.url();
+Result<> check_url(std::string_view kind, std::string_view url) {
   if (url.empty()) return {};
   const bool is_http = url.starts_with("http://") || url.starts_with("https://");
   const std::string_view rest = is_http ? url.substr(url.find("//") + 2) : url;
   // Jobs keep their URL and errors quote it, so it may carry no secret.
   if (rest.substr(0, rest.find('/')).find('@') != std::string_view::npos ||
       rest.find_first_of("?#") != std::string_view::npos) {
-    return fail("the model URL may hold no user name, password or query; use TRIPOD_MODEL_KEY");
+    return fail("the {} URL may hold no user name, password or query; use TRIPOD_MODEL_KEY", kind);
   }
-  if (!is_http || !is_visible_ascii(url) || url.ends_with("/chat/completions")) {
-    return fail("the model URL '{}' should be a base such as http://127.0.0.1:8080/v1",
+  if (!is_http || !is_visible_ascii(url) || url.ends_with("/chat/completions") ||
+      url.ends_with("/embeddings")) {
+    return fail("the {} URL '{}' should be a base such as http://127.0.0.1:8080/v1", kind,
                 printable(url));
   }
   return {};
+}
+
+Result<> check_backend(const pb::ModelSettings& model) {
+  if (!is_visible_ascii(model.key())) {
+    return fail("model.key holds a space, a line break or a character that is not ASCII");
+  }
+  TRIPOD_TRY(check_url("model", model.url()));
+  return check_url("embeddings", model.embeddings_url());
 }
 
 Result<> check_ranges(const pb::Settings& settings) {

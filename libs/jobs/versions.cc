@@ -10,6 +10,7 @@
 #include "base/byte_reader.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "knowledge/techniques.h"
 
 namespace tripod::jobs {
 namespace {
@@ -68,8 +69,14 @@ Result<std::map<fs::path, std::string>> hash_files(const fs::path& root) try {
 
 }  // namespace
 
-Result<pb::Versions> stage_versions(const fs::path& programs, const fs::path& overrides) {
-  const auto files = TRIPOD_TRY(hash_files(overrides));
+Result<pb::Versions> stage_versions(const fs::path& programs, const fs::path& overrides,
+                                    const fs::path& data_dir) {
+  auto files = TRIPOD_TRY(hash_files(overrides));
+  // An import is read by the stages that read techniques.yaml. One that is unreadable fails them.
+  if (const auto bundle = read_file(knowledge::import_path(data_dir));
+      bundle && !data_dir.empty()) {
+    files["techniques.yaml"] += sha256(as_bytes(*bundle));
+  }
   using Names = std::initializer_list<std::string_view>;
   // Files are ruled out, not in, so that a new kind of override cannot leave a stale result.
   const auto version = [&](Names workers, Names not_read) {

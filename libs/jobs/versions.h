@@ -16,9 +16,10 @@ inline constexpr std::string_view kReviewer = "tripod-reviewer-worker";
 inline constexpr std::string_view kSummarizer = "tripod-summarizer";
 
 // Each is a digest of the build ids of the stage's programs, which hold its built-in data too, and
-// of the files in `overrides` (if not empty) that it may read. `policy`, `model` and `attack` are
-// left unset.
+// of the files in `overrides` (if not empty) that it may read. The ATT&CK bundle imported into
+// `data_dir` counts as part of techniques.yaml. `policy`, `model` and `attack` are left unset.
 Result<pb::Versions> stage_versions(const std::filesystem::path& programs,
-                                    const std::filesystem::path& overrides);
+                                    const std::filesystem::path& overrides,
+                                    const std::filesystem::path& data_dir = {});
 
 }  // namespace tripod::jobs

@@ -1,6 +1,7 @@
 #include "knowledge/retriever.h"
 
 #include <faiss/IndexFlat.h>
+#include <faiss/utils/distances.h>
 
 #include <algorithm>
 #include <cmath>
@@ -13,78 +14,169 @@ extern "C" void omp_set_num_threads(int count);
 namespace tripod::knowledge {
 namespace {
 
+using Count = faiss::Index::idx_t;
+
 constexpr std::size_t kResults = 10;
 constexpr float kNameWeight = 2;
-// BM25's k1 and b. A long keyword list marks a common technique, so length costs less than usual.
+constexpr float kDescriptionWeight = 0.3F;
+// BM25's k1 and b. A long keyword list marks a common technique, so there length costs less.
 constexpr float kSaturation = 1.2F;
-constexpr float kLengthPenalty = 0.3F;
+constexpr float kOwnLengthPenalty = 0.3F;
+constexpr float kImportedLengthPenalty = 0.75F;
+// Of the dense score, where each kind of score runs from 0 to 1.
+constexpr float kDenseWeight = 0.5F;
 
-struct Document {
-  std::map<std::string, float> counts;
-  float length = 0;
+// One kind of text about each technique. Our own words and MITRE's are weighed apart and then
+// added, since a hundred examples would drown a line of keywords.
+class Field {
+ public:
+  Field(std::size_t rows, float length_penalty) : lengths_(rows), penalty_(length_penalty) {}
 
-  void add(std::string_view text, float weight) {
+  void add(std::size_t row, std::string_view text, float weight) {
     for (const std::string& term : terms_of(text)) {
-      counts[term] += weight;
-      length += weight;
+      counts_[term][row] += weight;
+      lengths_[row] += weight;
+      total_ += weight;
     }
   }
+
+  // Calls take(term, row, weight) with each BM25 weight.
+  void weigh(const auto& take) const {
+    const auto size = static_cast<float>(lengths_.size());
+    for (const auto& [term, rows] : counts_) {
+      const auto holders = static_cast<float>(rows.size());
+      const float rarity = std::log(1 + (size - holders + 0.5F) / (holders + 0.5F));
+      for (const auto& [row, count] : rows) {
+        const float damping =
+            kSaturation * (1 - penalty_ + penalty_ * lengths_[row] * size / total_);
+        take(term, row, rarity * count * (kSaturation + 1) / (count + damping));
+      }
+    }
+  }
+
+ private:
+  std::map<std::string, std::map<std::size_t, float>> counts_;
+  std::vector<float> lengths_;
+  float total_ = 0;
+  float penalty_;
 };
+
+// By row. FAISS orders ties as it likes, so all are scored here and sorted later.
+std::vector<float> products(const faiss::Index& index, const std::vector<float>& query) {
+  const auto size = static_cast<std::size_t>(index.ntotal);
+  std::vector<float> sorted(size);
+  std::vector<Count> rows(size);
+  omp_set_num_threads(1);  // Otherwise each calling thread starts a team for one short loop.
+  index.search(1, query.data(), index.ntotal, sorted.data(), rows.data());
+  std::vector<float> scores(size);
+  for (std::size_t i = 0; i < size && rows[i] >= 0; ++i) scores[rows[i]] = sorted[i];
+  return scores;
+}
+
+void normalize(std::vector<float>& vector) {
+  const float length = std::sqrt(faiss::fvec_norm_L2sqr(vector.data(), vector.size()));
+  for (float& value : vector) value = length > 0 ? value / length : 0;
+}
+
+// From 0 for the worst to 1 for the best.
+std::vector<float> rescaled(std::vector<float> scores) {
+  const auto [least, most] = std::ranges::minmax(scores);
+  for (float& score : scores) score = most > least ? (score - least) / (most - least) : 0;
+  return scores;
+}
 
 }  // namespace
 
-Retriever::Retriever(const Techniques& techniques) : techniques_(techniques) {
-  std::vector<Document> documents;
-  std::map<std::string, float> holders;
-  float total_length = 0;
-  for (const pb::TechniqueEntry& entry : techniques.entries()) {
-    Document& document = documents.emplace_back();
-    document.add(entry.id() + ' ' + entry.name(), kNameWeight);
-    document.add(entry.summary() + ' ' + entry.keywords(), 1);
-    total_length += document.length;
-    for (const auto& [term, count] : document.counts) {
-      holders[term] += 1;
-      dimensions_.try_emplace(term, dimensions_.size());
+Retriever::Retriever(const Techniques& techniques, const IsHeldOut& is_held_out)
+    : techniques_(techniques) {
+  const auto size = static_cast<std::size_t>(techniques.entries().size());
+  Field own(size, kOwnLengthPenalty);
+  Field imported(size, kImportedLengthPenalty);
+  for (std::size_t row = 0; const pb::TechniqueEntry& entry : techniques.entries()) {
+    own.add(row, entry.id() + ' ' + entry.name(), kNameWeight);
+    own.add(row, entry.summary() + ' ' + entry.keywords(), 1);
+    imported.add(row, entry.description(), kDescriptionWeight);
+    for (const auto& example : entry.examples()) {
+      if (!is_held_out || !is_held_out(example)) imported.add(row, example.text(), 1);
     }
+    ++row;
   }
 
-  using Count = faiss::Index::idx_t;
-  index_ = std::make_unique<faiss::IndexFlatIP>(static_cast<Count>(dimensions_.size()));
-  const auto size = static_cast<float>(documents.size());
-  for (const Document& document : documents) {
-    const float damping =
-        kSaturation * (1 - kLengthPenalty + kLengthPenalty * document.length * size / total_length);
-    std::vector<float> weights(dimensions_.size());
-    for (const auto& [term, count] : document.counts) {
-      const float rarity = std::log(1 + (size - holders[term] + 0.5F) / (holders[term] + 0.5F));
-      weights[dimensions_[term]] = rarity * count * (kSaturation + 1) / (count + damping);
-    }
-    index_->add(1, weights.data());
+  std::vector<std::vector<float>> vectors(size);
+  for (const Field* field : {&own, &imported}) {
+    field->weigh([&](const std::string& term, std::size_t row, float weight) {
+      const std::size_t dimension = dimensions_.try_emplace(term, dimensions_.size()).first->second;
+      vectors[row].resize(dimensions_.size());
+      vectors[row][dimension] += weight;
+    });
+  }
+  lexical_ = std::make_unique<faiss::IndexFlatIP>(static_cast<Count>(dimensions_.size()));
+  for (std::vector<float>& vector : vectors) {
+    vector.resize(dimensions_.size());
+    lexical_->add(1, vector.data());
   }
 }
 
 Retriever::~Retriever() = default;
 
-std::vector<const pb::TechniqueEntry*> Retriever::search(std::string_view query) const {
+Retriever::Found Retriever::search(std::string_view query) const {
+  return best(lexical_scores(query));
+}
+
+Result<Retriever::Found> Retriever::search(std::string_view query, const Embedder& embedder) const {
+  if (embedder.name.empty() || terms_of(query).empty()) return search(query);
+  const faiss::Index& index = *TRIPOD_TRY(dense_index(embedder));
+  std::vector<float> meaning = TRIPOD_TRY(embedder.embed({std::string(query)})).at(0);
+  if (std::ssize(meaning) != index.d) {
+    return fail(
+        "the embeddings changed their length from {} to {}; if the model was swapped, "
+        "restart tripodd",
+        index.d, meaning.size());
+  }
+  normalize(meaning);
+  const std::vector<float> closeness = rescaled(products(index, meaning));
+  std::vector<float> scores = rescaled(lexical_scores(query));
+  for (std::size_t row = 0; row < scores.size(); ++row)
+    scores[row] += kDenseWeight * closeness[row];
+  return best(scores);
+}
+
+std::vector<float> Retriever::lexical_scores(std::string_view query) const {
   std::vector<float> wanted(dimensions_.size());
   for (const std::string& term : terms_of(query)) {
     if (const auto found = dimensions_.find(term); found != dimensions_.end()) {
       wanted[found->second] = 1;
     }
   }
+  return products(*lexical_, wanted);
+}
 
-  // FAISS orders ties as it likes, so all are scored and then sorted here.
-  const auto size = static_cast<std::size_t>(index_->ntotal);
-  std::vector<float> scores(size);
-  std::vector<faiss::Index::idx_t> rows(size);
-  omp_set_num_threads(1);  // Otherwise each calling thread starts a team for one short loop.
-  index_->search(1, wanted.data(), index_->ntotal, scores.data(), rows.data());
+Result<const faiss::Index*> Retriever::dense_index(const Embedder& embedder) const {
+  const std::scoped_lock lock(mutex_);
+  std::unique_ptr<faiss::Index>& index = dense_[embedder.name];
+  if (index) return index.get();
+  std::vector<std::string> texts;
+  for (const pb::TechniqueEntry& entry : techniques_.entries()) {
+    texts.push_back(fmt::format("{}. {} {}", entry.name(), entry.summary(), entry.keywords()));
+  }
+  auto vectors = TRIPOD_TRY(embedder.embed(texts));
+  index = std::make_unique<faiss::IndexFlatIP>(std::ssize(vectors.at(0)));
+  for (std::vector<float>& vector : vectors) {
+    normalize(vector);
+    index->add(1, vector.data());
+  }
+  return index.get();
+}
+
+Retriever::Found Retriever::best(const std::vector<float>& scores) const {
   std::vector<std::pair<float, int>> ranked;
-  for (std::size_t i = 0; i < size && scores[i] > 0; ++i) ranked.emplace_back(-scores[i], rows[i]);
+  for (std::size_t row = 0; row < scores.size(); ++row) {
+    if (scores[row] > 0) ranked.emplace_back(-scores[row], row);
+  }
   std::ranges::sort(ranked);
   ranked.resize(std::min(ranked.size(), kResults));
 
-  std::vector<const pb::TechniqueEntry*> found;
+  Found found;
   found.reserve(ranked.size());
   for (const auto& [score, row] : ranked) found.push_back(&techniques_.entries()[row]);
   return found;

@@ -55,11 +55,9 @@ class Client {
       Reading reading = read_response(response);
       const bool is_invalid = !reading.reply && (response.status == 400 || response.status == 422);
       if (is_invalid && dialect_.give_way(response.body)) continue;
-      if (!reading.may_pass || retries == kRetries || response.retry_after > kLongestWait) {
+      if (!reading.may_pass || !wait_to_retry(transport_, response, retries)) {
         return std::move(reading.reply);
       }
-      transport_.wait(response.retry_after > 0s ? response.retry_after
-                                                : kFirstWait * (1 << retries));
       ++retries;
     }
   }
@@ -73,6 +71,12 @@ class Client {
 
 Transport network() {
   return {post, [](std::chrono::milliseconds time) { std::this_thread::sleep_for(time); }};
+}
+
+bool wait_to_retry(const Transport& transport, const HttpResponse& response, int retries) {
+  if (retries == kRetries || response.retry_after > kLongestWait) return false;
+  transport.wait(response.retry_after > 0s ? response.retry_after : kFirstWait * (1 << retries));
+  return true;
 }
 
 Chat connect(const pb::ModelSettings& settings, Transport transport) {

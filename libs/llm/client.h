@@ -17,6 +17,10 @@ struct Transport {
 
 Transport network();
 
+// Waits as long as `response` asks, or as suits the `retries` so far. False if it is time to give
+// up.
+bool wait_to_retry(const Transport& transport, const HttpResponse& response, int retries);
+
 // Nothing is loaded or sent before the first request. The Chat is for one thread at a time.
 //
 // A failure that may pass is tried up to three more times, after Retry-After if that is given. A

@@ -12,6 +12,8 @@ namespace {
 
 constexpr std::size_t kMaxResponseBytes = std::size_t{4} << 20;
 constexpr long kConnectSeconds = 15;
+constexpr long kMaxRedirects = 5;
+constexpr std::chrono::seconds kDownloadTime{600};
 
 struct Curl {
   decltype(&curl_global_init) global_init;
@@ -49,9 +51,14 @@ Result<Curl> load_curl() {
   return curl;
 }
 
+struct Sink {
+  std::string& body;
+  std::size_t max_bytes;
+};
+
 std::size_t collect(char* bytes, std::size_t /*one*/, std::size_t size, void* destination) {
-  auto& body = *static_cast<std::string*>(destination);
-  if (size > kMaxResponseBytes - body.size()) return 0;
+  auto& [body, max_bytes] = *static_cast<Sink*>(destination);
+  if (size > max_bytes - body.size()) return 0;
   body.append(bytes, size);
   return size;
 }
@@ -63,9 +70,9 @@ bool may_pass(CURLcode code) {
   return std::ranges::find(kPassing, code) != kPassing.end();
 }
 
-}  // namespace
-
-Result<HttpResponse> post(const HttpRequest& request) {
+// A request with no JSON is a download.
+Result<HttpResponse> transfer(const HttpRequest& request, std::size_t max_bytes) {
+  const bool is_download = request.json.empty();
   const bool is_plain = request.url.starts_with("http://");
   if (!is_plain && !request.url.starts_with("https://")) {
     return fail("the URL must start with http:// or https://");
@@ -87,6 +94,7 @@ Result<HttpResponse> post(const HttpRequest& request) {
   }
 
   HttpResponse response;
+  Sink sink{response.body, max_bytes};
   curl.set(handle, CURLOPT_URL, request.url.c_str());
   curl.set(handle, CURLOPT_PROTOCOLS_STR, "http,https");
   // A proxy named in the environment could read a plain request, key and code included.
@@ -95,15 +103,22 @@ Result<HttpResponse> post(const HttpRequest& request) {
   curl.set(handle, CURLOPT_CONNECTTIMEOUT, kConnectSeconds);
   curl.set(handle, CURLOPT_TIMEOUT, static_cast<long>(request.timeout.count()));
   curl.set(handle, CURLOPT_USERAGENT, "tripod");
-  curl.set(handle, CURLOPT_HTTPHEADER, headers.get());
-  curl.set(handle, CURLOPT_POSTFIELDS, request.json.c_str());
+  if (is_download) {
+    curl.set(handle, CURLOPT_FOLLOWLOCATION, 1L);
+    curl.set(handle, CURLOPT_MAXREDIRS, kMaxRedirects);
+    curl.set(handle, CURLOPT_REDIR_PROTOCOLS_STR, is_plain ? "http,https" : "https");
+    curl.set(handle, CURLOPT_ACCEPT_ENCODING, "");
+  } else {
+    curl.set(handle, CURLOPT_HTTPHEADER, headers.get());
+    curl.set(handle, CURLOPT_POSTFIELDS, request.json.c_str());
+  }
   curl.set(handle, CURLOPT_WRITEFUNCTION, &collect);
-  curl.set(handle, CURLOPT_WRITEDATA, &response.body);
+  curl.set(handle, CURLOPT_WRITEDATA, &sink);
 
   const CURLcode code = curl.perform(handle);
   if (may_pass(code)) return HttpResponse{.body = curl.describe(code)};
-  if (code == CURLE_WRITE_ERROR) return fail("the reply is larger than 4 MiB");
-  if (code == CURLE_OPERATION_TIMEDOUT) {
+  if (code == CURLE_WRITE_ERROR) return fail("the reply is larger than {} MiB", max_bytes >> 20);
+  if (code == CURLE_OPERATION_TIMEDOUT && !is_download) {
     return fail("no reply in time; if the model is slow, raise model.timeout_seconds");
   }
   if (code != CURLE_OK) return fail("{}", curl.describe(code));
@@ -115,6 +130,19 @@ Result<HttpResponse> post(const HttpRequest& request) {
   response.status = static_cast<int>(status);
   response.retry_after = std::chrono::seconds(retry_after);
   return response;
+}
+
+}  // namespace
+
+Result<HttpResponse> post(const HttpRequest& request) {
+  return transfer(request, kMaxResponseBytes);
+}
+
+Result<std::string> download(const std::string& url, std::size_t max_bytes) {
+  HttpResponse response = TRIPOD_TRY(transfer({.url = url, .timeout = kDownloadTime}, max_bytes));
+  if (response.status == 0) return fail("{}", response.body);
+  if (response.status != 200) return fail("HTTP {}", response.status);
+  return std::move(response.body);
 }
 
 }  // namespace tripod::llm

@@ -1,4 +1,4 @@
-// HTTP POST through libcurl.
+// HTTP through libcurl.
 #pragma once
 
 #include <chrono>
@@ -27,5 +27,8 @@ struct HttpResponse {
 // libcurl is loaded by the first call. It brings thirty other libraries, which a summarizer that
 // has no model to ask would otherwise load on every scan.
 Result<HttpResponse> post(const HttpRequest& request);
+
+// The body at `url`. It follows a few redirects, but none from HTTPS to HTTP.
+Result<std::string> download(const std::string& url, std::size_t max_bytes);
 
 }  // namespace tripod::llm

@@ -67,6 +67,12 @@ Result<Reply> Model::ask(const std::string& name, const Schema& schema,
   return check(TRIPOD_TRY(send(request, messages)), schema, answer);
 }
 
+Result<Vectors> Model::embed(const std::vector<std::string>& texts) {
+  Result<Vectors> vectors = llm::embed(settings_, texts);
+  if (!vectors) backend_failed_ = true;
+  return vectors;
+}
+
 Result<Reply> Model::send(Request& request, const std::vector<Message>& messages) {
   while (auto fitted = fit(messages, prompt_tokens_)) {
     request.messages = *std::move(fitted);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "llm/chat.h"
+#include "llm/embeddings.h"
 #include "proto/model.pb.h"
 #include "proto/report.pb.h"
 
@@ -24,13 +25,16 @@ class Model {
   Result<Reply> ask(const std::string& name, const Schema& schema, std::vector<Message> messages,
                     google::protobuf::Message& answer);
 
+  // As llm::embed. Its tokens are not counted.
+  Result<Vectors> embed(const std::vector<std::string>& texts);
+
   // About how many bytes of prompt fit.
   std::size_t prompt_bytes() const;
 
   const pb::ModelSettings& settings() const { return settings_; }
   // Of every call so far, whatever its outcome. Estimated where the backend gave no count.
   const pb::Usage& usage() const { return usage_; }
-  // Whether `ask` has returned an Error.
+  // Whether `ask` or `embed` has returned an Error.
   bool backend_failed() const { return backend_failed_; }
 
  private:

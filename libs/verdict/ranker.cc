@@ -5,18 +5,22 @@
 
 namespace tripod::verdict {
 
-Result<Ranker> Ranker::load(const std::filesystem::path& overrides) {
+Result<Ranker> Ranker::load(const std::filesystem::path& overrides,
+                            const std::filesystem::path& data_dir) {
   Ranker ranker;
-  ranker.techniques_ = TRIPOD_TRY(knowledge::Techniques::load(overrides));
+  ranker.techniques_ = TRIPOD_TRY(knowledge::Techniques::load(overrides, data_dir));
   auto catalogue = TRIPOD_TRY(rules::Catalogue::load(overrides));
-  const auto is_live = [&](std::string_view id) { return ranker.techniques_.find(id) != nullptr; };
-  ranker.rules_ = TRIPOD_TRY(rules::RuleSet::load(overrides, std::move(catalogue), is_live));
+  const auto may_name = [&](std::string_view id) { return ranker.techniques_.may_name(id); };
+  ranker.rules_ = TRIPOD_TRY(rules::RuleSet::load(overrides, std::move(catalogue), may_name));
   return ranker;
 }
 
 Result<pb::Ranking> Ranker::rank(const pb::Bundle& bundle) const {
   pb::Ranking ranking;
   for (pb::Finding& finding : rules_.match(bundle)) {
+    for (pb::Technique& technique : *finding.mutable_techniques()) {
+      technique.set_id(techniques_.current_id(technique.id()));
+    }
     const Problems left_off = ground_techniques(finding, techniques_);
     pb::Review review = review_of(verify_rule_finding(bundle, techniques_, finding));
     if (review.decision() != pb::Review::accept) {

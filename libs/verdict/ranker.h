@@ -12,8 +12,9 @@ namespace tripod::verdict {
 // Immutable, so threads may share it.
 class Ranker {
  public:
-  // `overrides` is the setting of that name.
-  static Result<Ranker> load(const std::filesystem::path& overrides = {});
+  // The arguments are the settings of those names.
+  static Result<Ranker> load(const std::filesystem::path& overrides = {},
+                             const std::filesystem::path& data_dir = {});
 
   // A technique without evidence of its minimum grade is left off its finding, whose review says
   // so. A citation that fails is a fault in the engine, and an Error: no alert is dropped quietly.

@@ -1,6 +1,10 @@
 find_package(CLI11 REQUIRED)
 
+# Shared with tripod-tools.
+add_library(client_core STATIC inputs.cc output.cc scan.cc session.cc)
+target_include_directories(client_core PUBLIC ${CMAKE_SOURCE_DIR}/services)
+target_link_libraries(client_core PUBLIC tripod_bus tripod_render tripod_store)
+
 tripod_program(tripod
-  SOURCES inputs.cc inspect.cc main.cc output.cc records.cc scan.cc session.cc
-  USES bus render store
-  LINKS extractor_launcher CLI11::CLI11)
+  SOURCES inspect.cc main.cc records.cc
+  LINKS client_core extractor_launcher CLI11::CLI11)

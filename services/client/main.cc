@@ -2,10 +2,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <CLI/CLI.hpp>
-
-#include "base/settings.h"
+#include "base/process.h"
 #include "client/inspect.h"
+#include "client/options.h"
 #include "client/records.h"
 #include "client/scan.h"
 
@@ -40,6 +39,7 @@ class CommandLine {
   }
 
   int run(int argc, char** argv) {
+    add_tool("knowledge", kKnowledgeHelp, argv);
     try {
       app_.parse(arguments(argc, argv));
     } catch (const CLI::Success& request) {
@@ -76,23 +76,22 @@ class CommandLine {
 
   // Declared on each subcommand too, so that they may stand anywhere and every help lists them.
   void add_shared_options(CLI::App& app) {
-    const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
-      // Left to itself, CLI11 reads an empty value into an optional as no value.
-      const auto set = [&value](const std::string& text) { value = text; };
-      return app.add_option_function<std::string>(name, set, help)
-          ->type_name(type)
-          ->group("Shared options");
-    };
-    add("--format", format_, "FORMAT", "text, or json: one object a line")
-        ->check(CLI::IsMember({"text", "json"}).description(""));
-    add("--fail-on", fail_on_, "LABEL", "Exit with 1 at or above unknown, suspicious or malicious")
+    add_settings_options(app, flags_, format_);
+    add_shared_option(app, "--fail-on", fail_on_, "LABEL",
+                      "Exit with 1 at or above unknown, suspicious or malicious")
         ->check(CLI::IsMember({"benign", "unknown", "suspicious", "malicious"}).description(""));
-    add("--data-dir", flags_.data_dir, "DIR", "Where samples and reports are kept");
-    add("--config", flags_.config, "FILE", "A YAML file of settings");
-    add("--model-url", flags_.model_url, "URL", "A backend, ending in /v1; '' for rules only");
-    add("--model", flags_.model, "NAME", "The model's name at that backend");
     app.add_flag("-v,--verbose", verbose_, "Print a benign app's report in full")
-        ->group("Shared options");
+        ->group(kSharedOptions);
+  }
+
+  // As soon as the command is met, tripod-tools takes this process over.
+  void add_tool(const char* name, const char* help, char** argv) {
+    app_.add_subcommand(name, help)->preparse_callback([argv](std::size_t) {
+      const std::filesystem::path program = sibling_program("tripod-tools");
+      execv(program.c_str(), argv);
+      Output::note(fail_errno("cannot run " + program.native()).value().message);
+      _exit(kExitError);
+    });
   }
 
   CLI::App& add_command(const char* name, const char* help, Command command) {
@@ -100,13 +99,6 @@ class CommandLine {
     add_shared_options(app);
     commands_[&app] = std::move(command);
     return app;
-  }
-
-  static CLI::Option* add_list(CLI::App& app, const char* name, std::vector<std::string>& values,
-                               const char* help) {
-    return app.add_option(name, values, help)
-        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
-        ->type_name("");
   }
 
   Result<> submit(Session& session, ScanRequest::Then then) {

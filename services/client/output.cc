@@ -76,6 +76,10 @@ void Output::status(const pb::Status& status) {
   print(text);
 }
 
+void Output::record(const google::protobuf::Message& message, std::string_view text) {
+  options_.json ? print(render::json(message) + "\n") : print(text);
+}
+
 void Output::note(std::string_view text) {
   (void)write_all(STDERR_FILENO, fmt::format("tripod: {}\n", printable(text)));
 }
@@ -95,7 +99,7 @@ void Output::print(std::string_view text) {
 
 void Output::judge(const pb::Verdict& verdict) {
   if (options_.fail_on != pb::Verdict::no_label && verdict.label() >= options_.fail_on) {
-    exit_status_ = std::max(exit_status_, kExitLabelReached);
+    raise_status(kExitLabelReached);
   }
 }
 

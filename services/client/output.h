@@ -1,6 +1,7 @@
 // What the client prints, and the exit status that follows from it.
 #pragma once
 
+#include <algorithm>
 #include <string_view>
 
 #include "proto/control.pb.h"
@@ -32,9 +33,12 @@ class Output {
   void receipt(const pb::Receipt& receipt);
   void job(const pb::JobStatus& job);
   void status(const pb::Status& status);
+  // `message` in JSON, or else `text`, which must be safe to print.
+  void record(const google::protobuf::Message& message, std::string_view text);
 
   static void note(std::string_view text);
   void error(std::string_view text);
+  void raise_status(int status) { exit_status_ = std::max(exit_status_, status); }
 
   // Whether results can no longer be written, so that there is no point in going on.
   bool is_broken() const { return broken_; }

@@ -114,8 +114,13 @@ class Scan {
     }
     if (job.revision() != 0) {
       const pb::Report report = TRIPOD_TRY(session_.report(job.sha256(), job.revision()));
-      request_.then == ScanRequest::Then::kPrintLines ? output_.brief(report)
-                                                      : output_.report(report);
+      if (request_.take) {
+        request_.take(report);
+      } else if (request_.then == ScanRequest::Then::kPrintLines) {
+        output_.brief(report);
+      } else {
+        output_.report(report);
+      }
       ++labels_[report.verdict().label()];
     }
     if (job.feed()) TRIPOD_TRY(follow_members(sample, job));

@@ -15,6 +15,7 @@ struct ScanRequest {
   std::string batch;
   bool rules_only = false;  // Even if the daemon has a model.
   Then then = Then::kPrintReports;
+  std::function<void(const pb::Report&)> take;  // If set, is given the reports instead.
 };
 
 // Submits everything, and then prints a result for each distinct sample in the order of the paths,

@@ -284,8 +284,8 @@ Result<> serve(const pb::Settings& settings, bool automatic, bus::Claim& claim, 
   const auto context = TRIPOD_TRY(bus::make_context(settings.data_dir()));
   bus::Socket clients = TRIPOD_TRY(bus::Socket::listen(context, bus::kClientsSocket));
   bus::Socket workers = TRIPOD_TRY(bus::Socket::listen(context, bus::kWorkersSocket));
-  pb::Versions versions =
-      TRIPOD_TRY(jobs::stage_versions(sibling_program(""), settings.overrides()));
+  pb::Versions versions = TRIPOD_TRY(
+      jobs::stage_versions(sibling_program(""), settings.overrides(), settings.data_dir()));
   verdict::Policy policy = TRIPOD_TRY(verdict::Policy::load(settings.overrides()));
   store::Store store = TRIPOD_TRY(store::Store::open(
       settings.data_dir(), [log](std::string_view text) { log.warn("RocksDB: {}", text); }));

@@ -1,16 +1,14 @@
 #include <gmock/gmock.h>
 
-#include <nlohmann/json.hpp>
-
 #include "base/file.h"
-#include "knowledge/retriever.h"
+#include "knowledge/benchmark.h"
+#include "knowledge/stix.h"
 #include "knowledge/terms.h"
 #include "support/fixtures.h"
 
 namespace tripod::knowledge {
 namespace {
 
-using nlohmann::json;
 using test::must;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
@@ -72,83 +70,77 @@ TEST(Retriever, TakesProseAndApiNames) {
   EXPECT_TRUE(retriever.search("zzzz \xff").empty());
 }
 
+Result<std::vector<std::vector<float>>> embed_by_theme(const std::vector<std::string>& texts) {
+  std::vector<std::vector<float>> vectors;
+  vectors.reserve(texts.size());
+  for (const std::string& text : texts) {
+    const bool is_sound = text.starts_with("Audio Capture") || text == "zzzz";
+    vectors.push_back({is_sound ? 9.0F : 0, 1});
+  }
+  return vectors;
+}
+
+TEST(Retriever, DenseVectorsFindWhatSharesNoTerm) {
+  const Techniques techniques = must(Techniques::load());
+  const Retriever retriever(techniques);
+  const Embedder embedder{"themes", embed_by_theme};
+  EXPECT_THAT(must(retriever.search("zzzz", embedder)), ElementsAre(techniques.find("T1429")));
+  EXPECT_EQ(must(retriever.search("sendTextMessage", embedder))[0]->id(), "T1582");
+  EXPECT_FALSE(retriever.search("zzzz", {"down", [](auto&) { return fail("down"); }}));
+}
+
+TEST(Benchmark, NoExampleIsFoundThroughItsOwnFamily) {
+  pb::TechniqueCatalogue bundle;
+  pb::TechniqueEntry& entry = *bundle.add_techniques();
+  entry.set_id("T1429");
+  for (const auto& [family, text] : {std::pair("a", "zzzz"), std::pair("a", "zzzz"),
+                                     std::pair("b", "yyyy"), std::pair("c", "yyyy")}) {
+    auto& example = *entry.add_examples();
+    example.set_family(family);
+    example.set_text(text);
+  }
+  const RetrievalScore score = must(score_retrieval(must(Techniques::with_bundle(bundle)), bundle));
+  EXPECT_EQ(score.queries, 4);
+  EXPECT_EQ(score.top_ten, 2);
+}
+
 class AttackBundle : public ::testing::Test {
  protected:
   void SetUp() override {
     const auto data = test::test_data();
     if (!data) GTEST_SKIP() << "TRIPOD_TEST_DATA is not set";
-    objects_ = json::parse(must(read_file(*data / "data/mobile-attack-18.0.json")))["objects"];
-    for (const json& object : objects_) {
-      if (object["type"] == "attack-pattern" && is_live(object) &&
-          std::ranges::count(object.value("x_mitre_platforms", std::vector<std::string>()),
-                             "Android") > 0) {
-        live_[object["id"]] = &object;
-      }
-    }
-  }
-
-  static bool is_live(const json& object) {
-    return !object.value("revoked", false) && !object.value("x_mitre_deprecated", false);
-  }
-  static std::string id_of(const json& object) {
-    return object["external_references"][0]["external_id"];
-  }
-
-  // Without its links, which hold the malware's name, and its citations.
-  static std::string as_query(std::string text) {
-    for (const auto& [open, close] : {std::pair("[", ")"), std::pair("(Citation:", ")")}) {
-      for (std::size_t at = 0; (at = text.find(open)) != std::string::npos;) {
-        text.erase(at, std::min(text.find(close, at), text.size()) - at + 1);
-      }
-    }
-    return text;
+    bundle_ = must(read_stix(must(read_file(*data / "data/mobile-attack-18.0.json")), ""));
   }
 
   const Techniques techniques_ = must(Techniques::load());
-  json objects_;
-  std::map<std::string, const json*> live_;  // By STIX id.
+  pb::TechniqueCatalogue bundle_;
 };
 
 TEST_F(AttackBundle, TheCatalogueHasItsFactsAndNotItsSentences) {
-  EXPECT_EQ(techniques_.entries().size(), live_.size());
-  for (const auto& [stix_id, object] : live_) {
-    const pb::TechniqueEntry* entry = techniques_.find(id_of(*object));
-    ASSERT_NE(entry, nullptr) << id_of(*object);
-    EXPECT_EQ(entry->name(), object->at("name").get<std::string>());
-    std::vector<std::string> tactics;
-    for (const json& phase : object->at("kill_chain_phases"))
-      tactics.push_back(phase["phase_name"]);
-    EXPECT_THAT(entry->tactics(), ::testing::ElementsAreArray(tactics));
+  EXPECT_EQ(techniques_.entries().size(), bundle_.techniques_size());
+  for (const pb::TechniqueEntry& theirs : bundle_.techniques()) {
+    const pb::TechniqueEntry* entry = techniques_.find(theirs.id());
+    ASSERT_NE(entry, nullptr) << theirs.id();
+    EXPECT_EQ(entry->name(), theirs.name());
+    EXPECT_THAT(entry->tactics(), ::testing::ElementsAreArray(theirs.tactics()));
+    EXPECT_THAT(entry->replaces(), ::testing::ElementsAreArray(theirs.replaces()));
 
     constexpr std::size_t kCopiedRun = 40;
-    const std::string theirs = object->at("description");
     for (std::size_t i = 0; i + kCopiedRun <= entry->summary().size(); ++i) {
-      EXPECT_EQ(theirs.find(entry->summary().substr(i, kCopiedRun)), std::string::npos)
+      EXPECT_EQ(theirs.description().find(entry->summary().substr(i, kCopiedRun)),
+                std::string::npos)
           << entry->id();
     }
   }
 }
 
 TEST_F(AttackBundle, ProcedureExamplesFindTheirTechnique) {
-  const Retriever retriever(techniques_);
-  int examples = 0;
-  int first = 0;
-  int in_ten = 0;
-  for (const json& object : objects_) {
-    if (object.value("relationship_type", "") != "uses" || !is_live(object)) continue;
-    if (!object["source_ref"].get<std::string>().starts_with("malware--")) continue;
-    const auto target = live_.find(object["target_ref"]);
-    if (target == live_.end()) continue;
-    const pb::TechniqueEntry* wanted = techniques_.find(id_of(*target->second));
-    const auto found = retriever.search(as_query(object.value("description", "")));
-    ++examples;
-    first += static_cast<int>(!found.empty() && found[0] == wanted);
-    in_ten += static_cast<int>(std::ranges::count(found, wanted));
-  }
-  fmt::print("{} examples: {:.1f}% first, {:.1f}% in the top ten\n", examples,
-             100.0 * first / examples, 100.0 * in_ten / examples);
-  EXPECT_EQ(examples, 1304);
-  EXPECT_GE(in_ten * 100, examples * 90);
+  const RetrievalScore built_in = must(score_retrieval(techniques_, bundle_));
+  EXPECT_EQ(built_in.queries, 1304);
+  EXPECT_GE(built_in.top_ten, built_in.queries * 0.9);
+  const RetrievalScore imported =
+      must(score_retrieval(must(Techniques::with_bundle(bundle_)), bundle_));
+  EXPECT_GE(imported.top_ten, imported.queries * 0.975);
 }
 
 }  // namespace

@@ -1,0 +1,205 @@
+#include "tools/knowledge.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "base/file.h"
+#include "base/split.h"
+#include "base/text.h"
+#include "knowledge/benchmark.h"
+#include "knowledge/stix.h"
+#include "llm/embeddings.h"
+#include "llm/http.h"
+#include "proto/tools.pb.h"
+#include "render/words.h"
+#include "store/directory.h"
+
+namespace tripod::tools {
+namespace {
+
+namespace fs = std::filesystem;
+using knowledge::Techniques;
+
+// The Mobile bundle is about 4 MiB.
+constexpr std::size_t kMaxBundleBytes = std::size_t{128} << 20;
+
+Result<Techniques> techniques_in_force(const Context& context) {
+  return Techniques::load(context.settings.overrides(), context.settings.data_dir());
+}
+
+knowledge::Embedder embedder_of(const Context& context) {
+  const pb::ModelSettings& model = context.settings.model();
+  return {llm::embedder_name(model),
+          [&model](const auto& texts) { return llm::embed(model, texts); }};
+}
+
+Result<pb::TechniqueCatalogue> read_bundle(std::string_view json, const std::string& source) {
+  auto catalogue = knowledge::read_stix(json, source);
+  if (!catalogue) return fail("{}: {}", source, catalogue.error().message);
+  catalogue->set_source(to_utf8(source));
+  return catalogue;
+}
+
+Result<pb::TechniqueCatalogue> read_bundle_file(const fs::path& file) {
+  std::error_code error;
+  if (const std::uintmax_t size = fs::file_size(file, error); !error && size > kMaxBundleBytes) {
+    return fail("{} is larger than {} MiB", file.native(), kMaxBundleBytes >> 20);
+  }
+  return read_bundle(TRIPOD_TRY(read_file(file)), fs::absolute(file, error).lexically_normal());
+}
+
+Result<> replace_file(const fs::path& path, std::string_view bytes) {
+  const fs::path temporary = fmt::format("{}.{}", path.native(), getpid());
+  const UniqueFd file = TRIPOD_TRY(open_file(temporary, O_WRONLY | O_CREAT | O_TRUNC));
+  Result<> done = write_all(file.get(), bytes);
+  if (done && (fsync(file.get()) != 0 || rename(temporary.c_str(), path.c_str()) != 0)) {
+    done = fail_errno(path.native());
+  }
+  if (done) return store::sync_directory(path.parent_path());
+  unlink(temporary.c_str());
+  return done;
+}
+
+Result<> announce_change(const Context& context) {
+  TRIPOD_TRY(knowledge_status(context));
+  client::Output::note("restart tripodd if one is running; samples are ranked anew when next seen");
+  return {};
+}
+
+Result<> install(const Context& context, pb::TechniqueCatalogue bundle,
+                 const std::string& version) {
+  if (!version.empty()) bundle.set_attack_version(printable(version));
+  const Techniques built_in = TRIPOD_TRY(Techniques::load());
+  const Techniques merged =
+      TRIPOD_TRY(Techniques::with_bundle(bundle, context.settings.overrides()));
+  const auto lost = std::ranges::count_if(built_in.entries(), [&](const auto& entry) {
+    return merged.find(merged.current_id(entry.id())) == nullptr;
+  });
+  const fs::path path = knowledge::import_path(context.settings.data_dir());
+  TRIPOD_TRY(store::prepare_data_dir(context.settings.data_dir()));
+  TRIPOD_TRY(store::make_directories(path.parent_path()));
+  TRIPOD_TRY(replace_file(path, bundle.SerializeAsString()));
+  if (lost > 0) {
+    client::Output::note(fmt::format(
+        "the bundle lacks {} of ATT&CK {}, which findings will leave off; 'tripod knowledge "
+        "reset' undoes the import",
+        render::count(lost, "technique"), built_in.attack_version()));
+  }
+  return announce_change(context);
+}
+
+void print_hit(const Context& context, const pb::TechniqueEntry& entry) {
+  pb::KnowledgeHit hit;
+  hit.set_id(entry.id());
+  hit.set_name(entry.name());
+  *hit.mutable_tactics() = entry.tactics();
+  hit.set_minimum(pb::Evidence::Grade_Name(entry.minimum()));
+  hit.set_summary(entry.summary());
+  *hit.mutable_replaces() = entry.replaces();
+  context.output.record(
+      hit, fmt::format("{:<10} {}{}\n{:<10} {}\n", printable(hit.id()), printable(hit.name()),
+                       render::around(" (", printable(render::join(hit.tactics())), ")"), "",
+                       printable(hit.summary())));
+}
+
+Result<> print_score(const Context& context, const std::string& index, const Techniques& indexed,
+                     const pb::TechniqueCatalogue& bundle, const knowledge::Embedder& embedder) {
+  const auto score = TRIPOD_TRY(knowledge::score_retrieval(indexed, bundle, embedder));
+  pb::RetrievalFigure figure;
+  figure.set_index(index + (embedder.name.empty() ? "" : ", dense"));
+  figure.set_queries(score.queries);
+  figure.set_first(score.first);
+  figure.set_top_ten(score.top_ten);
+  context.output.record(figure, fmt::format("{:<16} {}: {:.1f}% first, {:.1f}% in the top ten\n",
+                                            figure.index(), render::count(score.queries, "example"),
+                                            100.0 * score.first / score.queries,
+                                            100.0 * score.top_ten / score.queries));
+  return {};
+}
+
+}  // namespace
+
+Result<> import_knowledge(const Context& context, const std::string& file,
+                          const std::string& version) {
+  return install(context, TRIPOD_TRY(read_bundle_file(file)), version);
+}
+
+Result<> update_knowledge(const Context& context, const std::string& url,
+                          const std::string& version) {
+  // The source is stored and shown, so a mirror's password or token stays out of it.
+  std::string source(split_once(url, "?").first);
+  const std::size_t host = source.find("//") + 2;
+  if (const std::size_t at = source.find('@', host); at < source.find('/', host)) {
+    source.erase(host, at + 1 - host);
+  }
+  client::Output::note("downloading " + source);
+  const Result<std::string> json = llm::download(url, kMaxBundleBytes);
+  if (!json) {
+    return fail("{}: {}; a copy can be given to 'tripod knowledge import'", source,
+                json.error().message);
+  }
+  return install(context, TRIPOD_TRY(read_bundle(*json, source)), version);
+}
+
+Result<> reset_knowledge(const Context& context) {
+  const fs::path path = knowledge::import_path(context.settings.data_dir());
+  if (unlink(path.c_str()) == 0) return announce_change(context);
+  return errno == ENOENT ? knowledge_status(context) : fail_errno(path.native());
+}
+
+Result<> knowledge_status(const Context& context) {
+  const Techniques techniques = TRIPOD_TRY(techniques_in_force(context));
+  pb::KnowledgeStatus status;
+  status.set_attack_version(techniques.attack_version());
+  status.set_source(techniques.source());
+  status.set_techniques(techniques.entries().size());
+  for (const pb::TechniqueEntry& entry : techniques.entries()) {
+    status.set_examples(status.examples() + entry.examples_size());
+    status.set_revoked_ids(status.revoked_ids() + entry.replaces_size());
+  }
+  status.set_embeddings_url(context.settings.model().embeddings_url());
+  context.output.record(
+      status,
+      fmt::format("ATT&CK     Mobile {}, {}\nHolds      {}, {}, {}\nRetrieval  lexical{}\n",
+                  printable(status.attack_version()),
+                  status.source().empty() ? "built in" : "from " + printable(status.source()),
+                  render::count(status.techniques(), "Android technique"),
+                  render::count(status.examples(), "procedure example"),
+                  render::count(status.revoked_ids(), "revoked id"),
+                  render::around(", and dense from ", status.embeddings_url())));
+  return {};
+}
+
+Result<> search_knowledge(const Context& context, const std::string& text) {
+  const Techniques techniques = TRIPOD_TRY(techniques_in_force(context));
+  const std::string id = text.starts_with('t') ? 'T' + text.substr(1) : text;
+  if (const pb::TechniqueEntry* entry = techniques.find(techniques.current_id(id))) {
+    if (entry->id() != id)
+      client::Output::note(id + " was revoked; its successor is " + entry->id());
+    print_hit(context, *entry);
+    return {};
+  }
+  const auto found =
+      TRIPOD_TRY(knowledge::Retriever(techniques).search(text, embedder_of(context)));
+  if (found.empty()) client::Output::note("no live Android technique fits");
+  for (const pb::TechniqueEntry* entry : found) print_hit(context, *entry);
+  return {};
+}
+
+Result<> benchmark_knowledge(const Context& context, const std::string& file) {
+  const pb::TechniqueCatalogue bundle = TRIPOD_TRY(read_bundle_file(file));
+  const Techniques built_in = TRIPOD_TRY(Techniques::load(context.settings.overrides()));
+  const Techniques merged =
+      TRIPOD_TRY(Techniques::with_bundle(bundle, context.settings.overrides()));
+  std::vector<knowledge::Embedder> embedders(1);
+  if (auto dense = embedder_of(context); !dense.name.empty()) embedders.push_back(std::move(dense));
+  for (const knowledge::Embedder& embedder : embedders) {
+    TRIPOD_TRY(print_score(context, "built in", built_in, bundle, embedder));
+    TRIPOD_TRY(print_score(context, "imported", merged, bundle, embedder));
+  }
+  return {};
+}
+
+}  // namespace tripod::tools
