@@ -76,6 +76,7 @@ EntryPoints::EntryPoints(const Hierarchy& hierarchy, const pb::App& app, const L
   }
   for (const std::string& name : layouts.classes) add_class(pb::Entry::activity, name);
   add_mains();
+  if (app.package().empty() && roots_.empty()) add_public_code();
   read_annotations(app.package().empty() ||
                    std::ranges::count(app.components(), pb::Component::instrumentation,
                                       &pb::Component::kind) > 0);
@@ -114,6 +115,35 @@ void EntryPoints::add_mains() {
     if (defined != nullptr && (defined->access & dex::kStatic) != 0 &&
         program_.proto_name(program_.method(id).proto) == "([Ljava/lang/String;)V") {
       roots_.push_back({pb::Entry::main, program_.method(id).owner, id});
+    }
+  }
+}
+
+// Code with no manifest and no main is loaded by an app, which may call anything that it can name.
+void EntryPoints::add_public_code() {
+  const std::array bases = {
+      std::pair(pb::Entry::activity, hierarchy_.find("Landroid/app/Activity;")),
+      std::pair(pb::Entry::service, hierarchy_.find("Landroid/app/Service;")),
+      std::pair(pb::Entry::receiver, hierarchy_.find("Landroid/content/BroadcastReceiver;"))};
+  for (const Class& defined : program_.classes()) {
+    if (std::ranges::count(program_.sites(defined.type), dex::Op::kNewInstance, &Site::op) == 0 &&
+        (defined.access & dex::kAbstract) == 0) {
+      const auto* base = std::ranges::find_if(
+          bases, [&](const auto& known) { return hierarchy_.is_a(defined.type, known.second); });
+      roots_.push_back({base == bases.end() ? pb::Entry::callback : base->first, defined.type});
+    }
+    for (const dex::DefinedMethod& method : defined.methods) {
+      const MethodId id{method.index};
+      const bool is_uncalled = (method.access & dex::kPublic) != 0 && method.code_offset != 0 &&
+                               program_.sites(id).empty();
+      const auto overrides = [&](TypeId ancestor) {
+        return static_cast<bool>(
+            program_.find_method({ancestor, program_.method(id).name, program_.method(id).proto}));
+      };
+      if (is_uncalled && !hierarchy_.platform_declares(defined.type, program_.method(id).name) &&
+          std::ranges::none_of(hierarchy_.supertypes(defined.type).subspan(1), overrides)) {
+        roots_.push_back({pb::Entry::callback, defined.type, id});
+      }
     }
   }
 }

@@ -29,7 +29,8 @@ class EntryPoints {
   EntryPoints(const Hierarchy& hierarchy, const pb::App& app, const LayoutNames& layouts,
               Notes& notes);
 
-  // Enabled components, the application, views in layouts, `main` methods and tests.
+  // Enabled components, the application, views in layouts, `main` methods and tests. For code with
+  // neither a manifest nor a `main`, whatever its host could call.
   std::span<const Root> roots() const { return roots_; }
 
   // The methods that the platform may call on an instance of `type`.
@@ -40,6 +41,7 @@ class EntryPoints {
  private:
   void add_components(const pb::App& app, Notes& notes);
   void add_mains();
+  void add_public_code();
   void read_annotations(bool runs_tests);
   bool is_click_handler(MethodId method) const;
 

@@ -135,7 +135,7 @@ void Linker::link_uses(LinkedDex& dex) {
 }
 
 void Linker::define_classes(LinkedDex& dex) {
-  const dex::Contents& contents = dex.contents;
+  dex::Contents& contents = dex.contents;
   for (const dex::DefinedClass& defined : contents.classes) {
     const dex::ClassDef def = dex.file.class_def(defined.def_index);
     const TypeId type = dex.types[def.type];
@@ -146,24 +146,27 @@ void Linker::define_classes(LinkedDex& dex) {
           program_.type_name(type) + " is defined again", pb::shadowed);
       continue;
     }
+    // Android refuses a class that lists another's member.
+    const auto keep_own = [&](auto members, const auto& table) {
+      const auto foreign = std::ranges::remove_if(
+          members, [&](const auto& member) { return table[member.index].owner != type; });
+      dangling_index_ |= !foreign.empty();
+      return members.first(members.size() - foreign.size());
+    };
     program_.types_[type.value].class_index = program_.classes_.size();
     Class& added = program_.classes_.emplace_back(Class{
         .type = type,
         .superclass = def.superclass == dex::kNoIndex ? TypeId() : type_at(dex, def.superclass),
         .access = def.access,
-        .fields = defined.fields.of(contents.fields),
-        .methods = defined.methods.of(contents.methods),
+        .fields = keep_own(defined.fields.of(contents.fields), program_.fields_),
+        .methods = keep_own(defined.methods.of(contents.methods), program_.methods_),
         .unverifiable = defined.unverifiable,
         .dex = &dex,
         .def_index = defined.def_index});
     append_types(dex, def.interfaces, added.interfaces);
     for (const dex::DefinedMethod& method : added.methods) {
       const dex::DefinedMethod*& definition = program_.definitions_[method.index];
-      if (program_.methods_[method.index].owner != type) {
-        dangling_index_ = true;
-      } else if (definition == nullptr) {
-        definition = &method;
-      }
+      if (definition == nullptr) definition = &method;
     }
   }
   for (const dex::BrokenMethod& broken : contents.broken) {

@@ -157,6 +157,15 @@ TEST(Dex, D6_AClassDefinedTwiceInOneFileIsTampering) {
   EXPECT_THAT(seen.notes, ElementsAre("dex/duplicate-class!"));
 }
 
+TEST(Dex, AClassKeepsOnlyItsOwnMembers) {
+  std::string dex = good();
+  const U32 classes = peek<U32>(dex, kClassOffset);
+  poke<U32>(dex, classes + 32 + 24, peek<U32>(dex, classes + 24));
+  const LoadedProgram loaded({summed(dex)});
+  EXPECT_THAT(loaded.program().classes()[1].methods, IsEmpty());
+  EXPECT_THAT(read({summed(dex)}).notes, ElementsAre("dex/index!"));
+}
+
 TEST(Dex, D7_OnlyWhatAndroidRefusesInAStringIsNoted) {
   expect_whole(replaced("abcdef", "\xed\xa0\x80\xc0\x80z"), {});
   expect_whole(replaced("abcdef", "\xf0\x9f\x98\x80yz"), {"dex/string!"});
