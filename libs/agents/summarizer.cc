@@ -6,6 +6,7 @@
 #include "agents/prose.h"
 #include "proto/replies.pb.h"
 #include "rules/vocabulary.h"
+#include "verdict/carry_over.h"
 #include "verdict/report.h"
 
 namespace tripod::agents {
@@ -15,7 +16,7 @@ constexpr std::size_t kMaxDigestBytes = 14'000;
 
 pb::Gap model_gap(std::string where, std::string reason) {
   pb::Gap gap;
-  gap.set_kind("model-reply");
+  gap.set_kind(verdict::kModelGap);
   gap.set_where(std::move(where));
   gap.set_reason(std::move(reason));
   return gap;

@@ -1,10 +1,12 @@
 #include "jobs/ledger.h"
 
+#include "jobs/comparison.h"
 #include "jobs/machine.h"
 #include "jobs/tasks.h"
 #include "store/reports.h"
 #include "store/samples.h"
 #include "store/timestamp.h"
+#include "verdict/carry_over.h"
 
 namespace tripod::jobs {
 namespace {
@@ -12,6 +14,14 @@ namespace {
 using pb::Job;
 using pb::Ticket;
 using store::Sync;
+
+// Few enough that the daemon's loop is held for milliseconds.
+constexpr std::size_t kRescoredAtOnce = 32;
+
+bool same_stages(const pb::Versions& a, const pb::Versions& b) {
+  return a.extractor() == b.extractor() && a.rules() == b.rules() &&
+         a.summarizer() == b.summarizer();
+}
 
 // The fields of Totals have the numbers of the states that they count.
 void count(pb::Totals& totals, Job::State state, int change) {
@@ -58,9 +68,8 @@ class Ledger::Step {
     open(job, versions_, TRIPOD_TRY(batch_.get(store::kStages, job.sha256())));
     // A new policy needs no worker.
     const std::uint32_t revision = status_of(job).revision();
-    if (revision == 0) return {};
-    pb::Report report =
-        TRIPOD_TRY(batch_.get(store::kReports, store::numbered(job.sha256(), revision)));
+    if (revision == 0 || job.rescore()) return {};
+    pb::Report report = TRIPOD_TRY(report_at(job.sha256(), revision));
     if (report.versions().policy() == policy_.version()) return {};
     return judge_and_keep(job, std::move(report));
   }
@@ -85,6 +94,29 @@ class Ledger::Step {
       job.set_depth(depth);
       return reopen(job);
     });
+  }
+
+  Result<> rescore(const pb::Listing& listing, bool force, pb::Rescoring& rescoring) {
+    const std::string& sha256 = listing.sample().sha256();
+    pb::Report report = TRIPOD_TRY(report_at(sha256, listing.revision()));
+    if (force || !same_stages(report.versions(), versions_)) {
+      pb::Rescoring::Pending& pending = *rescoring.add_pending();
+      pending.set_job(sha256 + "-rescore");
+      pending.mutable_earlier()->set_sha256(sha256);
+      pending.mutable_earlier()->set_revision(listing.revision());
+      return edit(pending.job(), [&](Job& job) {
+        job.set_id(pending.job());
+        return start_rescoring(job, listing, force);
+      });
+    }
+    const Outcome before = outcome_of(report);
+    if (report.versions().policy() != policy_.version()) {
+      const bool differs = policy_.apply(report);
+      report.set_time(store::timestamp());
+      store::revise_report(batch_, listing, report, differs);
+    }
+    compare(listing, before, outcome_of(report), rescoring);
+    return {};
   }
 
   // Stores the part of an accepted result that is not kept in the job.
@@ -112,6 +144,24 @@ class Ledger::Step {
   }
 
  private:
+  Result<pb::Report> report_at(const std::string& sha256, std::uint32_t revision) const {
+    return batch_.get(store::kReports, store::numbered(sha256, revision));
+  }
+
+  Result<> start_rescoring(Job& job, const pb::Listing& listing, bool force) {
+    job.set_sha256(listing.sample().sha256());
+    job.set_rescore(true);
+    job.set_bulk(true);
+    job.mutable_sighting()->set_name(listing.name());
+    job.mutable_sighting()->set_time(store::timestamp());
+    job.clear_tickets();
+    job.clear_reported();
+    pb::Stages stages = TRIPOD_TRY(batch_.get(store::kStages, job.sha256()));
+    if (force) stages.clear_rules();
+    open(job, versions_, stages);
+    return {};
+  }
+
   Result<> keep_members(const Job& feed, const pb::Unpacked& page) {
     pb::Submission submission;
     *submission.mutable_model() = feed.model();
@@ -148,9 +198,14 @@ class Ledger::Step {
   }
 
   Result<> judge_and_keep(Job& job, pb::Report report) {
+    std::uint32_t replaces = job.concluded() ? job.model_revision() : job.rules_revision();
+    if (job.rescore()) {
+      // Read in the step that replaces it, since a model may have finished meanwhile.
+      replaces = TRIPOD_TRY(batch_.get(store::kListings, job.sha256())).revision();
+      verdict::carry_over(TRIPOD_TRY(report_at(job.sha256(), replaces)), report);
+    }
     policy_.apply(report);
     report.set_time(store::timestamp());
-    const std::uint32_t replaces = job.concluded() ? job.model_revision() : job.rules_revision();
     const std::uint32_t revision =
         TRIPOD_TRY(store::add_report(batch_, std::move(report), replaces, status_of(job).name()));
     job.concluded() ? job.set_model_revision(revision) : job.set_rules_revision(revision);
@@ -199,6 +254,26 @@ Result<Changes> Ledger::retry(const std::string& id) {
   TRIPOD_TRY(step.edit(
       id, [&](Job& job) { return job.state() == Job::no_state ? Result<>() : step.reopen(job); }));
   return step.commit(Sync::kPower);
+}
+
+bool Ledger::adopt(pb::Versions versions, verdict::Policy policy) {
+  const bool same = same_stages(versions, versions_) && versions.prompts() == versions_.prompts();
+  versions_ = std::move(versions);
+  policy_ = std::move(policy);
+  return !same;
+}
+
+Result<RescoredPage> Ledger::rescore(const pb::Request::Rescore& request) {
+  const auto rows = TRIPOD_TRY(
+      store_.scan(store::kListings, {request.sha256(), request.after(), kRescoredAtOnce + 1}));
+  RescoredPage page;
+  Step step(*this);
+  for (std::size_t i = 0; i < std::min(rows.size(), kRescoredAtOnce); ++i) {
+    TRIPOD_TRY(step.rescore(rows[i].record, request.force(), page.rescoring));
+  }
+  if (rows.size() > kRescoredAtOnce) page.next = rows[kRescoredAtOnce - 1].key;
+  page.changes = TRIPOD_TRY(step.commit(page.next.empty() ? Sync::kPower : Sync::kProcess));
+  return page;
 }
 
 Result<std::optional<pb::Task>> Ledger::task(const std::string& id, std::uint64_t serial) const {

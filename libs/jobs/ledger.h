@@ -20,6 +20,13 @@ struct Change {
 };
 using Changes = std::vector<Change>;
 
+// One page of a request to rescore.
+struct RescoredPage {
+  pb::Rescoring rescoring;
+  std::string next;  // The `after` of the next page; empty on the last.
+  Changes changes;
+};
+
 // An Error from any of these is the store's: one that concerns a job is that job's reason.
 class Ledger {
  public:
@@ -37,6 +44,14 @@ class Ledger {
   Result<Changes> submit(const pb::Submission& submission);
   Result<Changes> cancel(const std::string& id);
   Result<Changes> retry(const std::string& id);
+
+  // Returns whether any stage has a new version. If so, workers and running jobs are out of date:
+  // replace the first, and recover() the second.
+  bool adopt(pb::Versions versions, verdict::Policy policy);
+
+  // Brings a few current reports up to date, with no model. One that needs only the policy is
+  // judged here and now; any other gets a job.
+  Result<RescoredPage> rescore(const pb::Request::Rescore& request);
 
   // Nothing if the job no longer wants it.
   Result<std::optional<pb::Task>> task(const std::string& id, std::uint64_t serial) const;

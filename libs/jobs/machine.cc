@@ -71,6 +71,7 @@ void plan(Job& job) {
   if (job.has_feed()) return plan_feed(job);
   if (!job.ranked()) return want(job, Ticket::rank);
   if (!job.reported()) return want(job, Ticket::report);
+  if (job.rescore()) return stop(job, Job::done, "rescored");
   if (job.model().url().empty()) return stop(job, Job::done, "analysed by the rules");
   if (job.concluded()) return stop(job, Job::done, "analysed by the rules and a model");
   if (job.leads() > 0 && !job.has_manifest()) return want(job, Ticket::manifest);

@@ -15,6 +15,15 @@ std::string substance(pb::Report report) {
   return report.SerializeAsString();
 }
 
+bool say_the_same(const pb::Report& stored, const pb::Report& newer) {
+  return stored.revision() != 0 && substance(stored) == substance(newer);
+}
+
+bool same_model_run(const pb::Report& a, const pb::Report& b) {
+  return a.versions().model() == b.versions().model() &&
+         a.usage().SerializeAsString() == b.usage().SerializeAsString();
+}
+
 bool outranks(const pb::Report& current, const pb::Report& newer) {
   const pb::Versions& a = current.versions();
   const pb::Versions& b = newer.versions();
@@ -35,6 +44,16 @@ void describe(const pb::Report& report, const std::string& name, pb::Listing& li
   listing.set_revision(report.revision());
 }
 
+void number_anew(pb::Listing& listing, pb::Report& report) {
+  listing.set_revisions(listing.revisions() + 1);
+  report.set_revision(listing.revisions());
+}
+
+void put_both(Batch& batch, const pb::Listing& listing, const pb::Report& report) {
+  batch.put(kListings, report.sample().sha256(), listing);
+  batch.put(kReports, numbered(report.sample().sha256(), report.revision()), report);
+}
+
 }  // namespace
 
 void add_sighting(Batch& batch, const std::string& sha256, const pb::Sighting& sighting) {
@@ -48,18 +67,28 @@ Result<std::uint32_t> add_report(Batch& batch, pb::Report report, std::uint32_t 
                                  const std::string& name) {
   const std::string sha256 = report.sample().sha256();
   pb::Listing listing = TRIPOD_TRY(batch.get(kListings, sha256));
-  const pb::Report replaced = TRIPOD_TRY(batch.get(kReports, numbered(sha256, replaces)));
-  const pb::Report current = TRIPOD_TRY(batch.get(kReports, numbered(sha256, listing.revision())));
-  if (replaces != 0 && substance(replaced) == substance(report)) {
+  const auto stored = [&](std::uint32_t revision) {
+    return batch.get(kReports, numbered(sha256, revision));
+  };
+  const pb::Report current = TRIPOD_TRY(stored(listing.revision()));
+  const bool replaces_current = replaces == listing.revision();
+  // Rescoring may have come to this result before the job did.
+  if ((replaces_current || same_model_run(current, report)) && say_the_same(current, report)) {
+    report.set_revision(current.revision());
+  } else if (!replaces_current && say_the_same(TRIPOD_TRY(stored(replaces)), report)) {
     report.set_revision(replaces);
   } else {
-    listing.set_revisions(listing.revisions() + 1);
-    report.set_revision(listing.revisions());
+    number_anew(listing, report);
   }
   if (!outranks(current, report)) describe(report, name, listing);
-  batch.put(kListings, sha256, listing);
-  batch.put(kReports, numbered(sha256, report.revision()), report);
+  put_both(batch, listing, report);
   return report.revision();
+}
+
+void revise_report(Batch& batch, pb::Listing listing, pb::Report& report, bool differs) {
+  if (differs) number_anew(listing, report);
+  describe(report, std::string(listing.name()), listing);
+  put_both(batch, listing, report);
 }
 
 Result<pb::Report> read_report(const Store& store, const std::string& sha256,

@@ -97,14 +97,22 @@ Result<Policy> Policy::load(const std::filesystem::path& overrides) {
   return policy;
 }
 
-void Policy::apply(pb::Report& report) const {
-  for (pb::Finding& finding : *report.mutable_findings()) finding.set_weight(weigh(finding));
+bool Policy::apply(pb::Report& report) const {
+  const std::string before = report.verdict().SerializeAsString();
+  bool reweighed = false;
+  for (pb::Finding& finding : *report.mutable_findings()) {
+    const std::uint32_t weight = weigh(finding);
+    reweighed = reweighed || weight != finding.weight();
+    finding.set_weight(weight);
+  }
   pb::Verdict& verdict = *report.mutable_verdict();
   verdict.set_suspicious_at(values_.suspicious_at());
   verdict.set_malicious_at(values_.malicious_at());
   verdict.set_decider(values_.decider());
   report.mutable_versions()->set_policy(version_);
   judge(report);
+  // All else that judge() sets follows from these two.
+  return reweighed || verdict.SerializeAsString() != before;
 }
 
 std::uint32_t Policy::weigh(const pb::Finding& finding) const {

@@ -18,8 +18,9 @@ class Policy {
   // A digest of its values, so a comment or a new build does not change it.
   const std::string& version() const { return version_; }
 
-  // Weighs the findings, records the thresholds and the version, and judges the report.
-  void apply(pb::Report& report) const;
+  // Weighs the findings, records the thresholds and the version, and judges the report. Returns
+  // whether it now says anything else than it did, the version aside.
+  bool apply(pb::Report& report) const;
 
  private:
   std::uint32_t weigh(const pb::Finding& finding) const;

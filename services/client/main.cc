@@ -6,6 +6,7 @@
 #include "client/inspect.h"
 #include "client/options.h"
 #include "client/records.h"
+#include "client/rescore.h"
 #include "client/scan.h"
 
 namespace tripod::client {
@@ -35,6 +36,7 @@ class CommandLine {
     add_shared_options(app_);
     add_scanning();
     add_records();
+    add_rescore();
     add_inspect();
   }
 
@@ -149,6 +151,27 @@ class CommandLine {
     add_list(retrying, "SHA256", hashes_, kHashes);
   }
 
+  // Declares the options only once the command is named, so that other commands start no slower.
+  void add_rare_command(const char* name, const char* help, Command command,
+                        const std::function<void(CLI::App&)>& add_options) {
+    CLI::App& app = *app_.add_subcommand(name, help);
+    commands_[&app] = std::move(command);
+    app.preparse_callback([this, &app, add_options](std::size_t /*words_left*/) {
+      add_shared_options(app);
+      add_options(app);
+    });
+  }
+
+  void add_rescore() {
+    add_rare_command(
+        "rescore", "Apply the present rules and policy to stored samples, with no model",
+        [this](Session& s) { return rescore(s, hashes_, force_); },
+        [this](CLI::App& app) {
+          add_list(app, "SHA256", hashes_, "Samples, by their hash; with none, all");
+          app.add_flag("--force", force_, "Recompute reports that are up to date too");
+        });
+  }
+
   void add_inspect() {
     CLI::App& app = add_command("inspect", "Look inside one app, and store nothing", nullptr);
     app.add_option("FILE", inspect_.file, "An app")->type_name("")->required();
@@ -166,6 +189,7 @@ class CommandLine {
   bool verbose_ = false;
   bool wait_ = false;
   bool all_ = false;
+  bool force_ = false;
   std::uint32_t revision_ = 0;
   Hashes hashes_;
   ScanRequest scan_;

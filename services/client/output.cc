@@ -26,6 +26,28 @@ std::string job_line(const pb::JobStatus& job) {
                      printable(job.reason()));
 }
 
+std::string change_line(const pb::Rescored& change) {
+  const pb::Verdict& was = change.before();
+  const pb::Verdict& is = change.after();
+  std::vector<std::string> parts;
+  const auto note = [&](std::string_view what, const auto& before, const auto& after) {
+    if (before != after) parts.push_back(fmt::format("{} {} -> {}", what, before, after));
+  };
+  const auto word = [](pb::Verdict::Label label) { return pb::Verdict::Label_Name(label); };
+  note("label", word(was.label()), word(is.label()));
+  if (!was.category().empty() && !is.category().empty())
+    note("category", was.category(), is.category());
+  note("rules", word(was.rules_label()), word(is.rules_label()));
+  note("policy", word(was.policy_label()), word(is.policy_label()));
+  note("score", was.score(), is.score());
+  parts.push_back(render::around("gained ", render::join(change.gained())));
+  parts.push_back(render::around("lost ", render::join(change.lost())));
+  note("revision", change.earlier_revision(), change.revision());
+  return fmt::format("{}  {:<10}  {}  {}: {}\n", change.sample().sha256().substr(0, kShortHash),
+                     word(is.label()), change.package().empty() ? "-" : printable(change.package()),
+                     printable(change.name()), printable(render::join(parts, "; ")));
+}
+
 }  // namespace
 
 Output::Output(const OutputOptions& options) : options_(options), style_(render::stdout_style()) {
@@ -48,6 +70,11 @@ void Output::brief(const pb::Report& report) {
 void Output::listing(const pb::Listing& listing) {
   judge(listing.verdict());
   print(options_.json ? render::json(listing) + "\n" : verdict_line(listing, listing.name()));
+}
+
+void Output::rescored(const pb::Rescored& change) {
+  judge(change.after());
+  print(options_.json ? render::json(change) + "\n" : change_line(change));
 }
 
 void Output::receipt(const pb::Receipt& receipt) {

@@ -30,6 +30,7 @@ class Output {
   // A line in text, but the whole report in JSON.
   void brief(const pb::Report& report);
   void listing(const pb::Listing& listing);
+  void rescored(const pb::Rescored& change);
   void receipt(const pb::Receipt& receipt);
   void job(const pb::JobStatus& job);
   void status(const pb::Status& status);

@@ -14,33 +14,6 @@ constexpr std::size_t kHashDigits = 64;
 constexpr std::size_t kMaxMatches = 256;
 constexpr std::size_t kJobsShown = 20;
 
-// Calls `take` with the jobs of each sample named.
-template <class Take>
-Result<> for_each_sample(Session& session, const Hashes& hashes, const Take& take) {
-  for (const std::string& hash : hashes) {
-    const auto complain = [&](std::string_view why) {
-      session.output().error(fmt::format("{}: {}", hash, why));
-    };
-    std::string prefix = hash;
-    std::ranges::transform(prefix, prefix.begin(), [](unsigned char c) { return std::tolower(c); });
-    if (prefix.empty() || prefix.size() > kHashDigits ||
-        prefix.find_first_not_of("0123456789abcdef") != std::string::npos) {
-      complain("not a SHA-256 or the start of one; 'tripod list' shows those that are stored");
-      continue;
-    }
-    const Jobs jobs = TRIPOD_TRY(session.jobs(prefix, pb::Job::no_state, kMaxMatches));
-    if (jobs.empty()) {
-      complain("no such sample in " + session.settings().data_dir());
-    } else if (jobs.front().sha256() != jobs.back().sha256()) {
-      complain(fmt::format("several hashes start like this, such as {} and {}; give more digits",
-                           jobs.front().sha256(), jobs.back().sha256()));
-    } else {
-      TRIPOD_TRY(take(jobs));
-    }
-  }
-  return {};
-}
-
 struct Action {
   void (*address)(pb::Request& request, const std::string& job);
   std::vector<pb::Job::State> states;  // That it applies to; with no hashes, only the first.
@@ -67,6 +40,31 @@ Result<> act(Session& session, const Hashes& hashes, const Action& action) {
 }
 
 }  // namespace
+
+Result<> for_each_sample(Session& session, const Hashes& hashes, const TakeJobs& take) {
+  for (const std::string& hash : hashes) {
+    const auto complain = [&](std::string_view why) {
+      session.output().error(fmt::format("{}: {}", hash, why));
+    };
+    std::string prefix = hash;
+    std::ranges::transform(prefix, prefix.begin(), [](unsigned char c) { return std::tolower(c); });
+    if (prefix.empty() || prefix.size() > kHashDigits ||
+        prefix.find_first_not_of("0123456789abcdef") != std::string::npos) {
+      complain("not a SHA-256 or the start of one; 'tripod list' shows those that are stored");
+      continue;
+    }
+    const Jobs jobs = TRIPOD_TRY(session.jobs(prefix, pb::Job::no_state, kMaxMatches));
+    if (jobs.empty()) {
+      complain("no such sample in " + session.settings().data_dir());
+    } else if (jobs.front().sha256() != jobs.back().sha256()) {
+      complain(fmt::format("several hashes start like this, such as {} and {}; give more digits",
+                           jobs.front().sha256(), jobs.back().sha256()));
+    } else {
+      TRIPOD_TRY(take(jobs));
+    }
+  }
+  return {};
+}
 
 Result<> show(Session& session, const Hashes& hashes, std::uint32_t revision) {
   return for_each_sample(session, hashes, [&](const Jobs& jobs) -> Result<> {

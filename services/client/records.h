@@ -11,6 +11,10 @@ namespace tripod::client {
 
 using Hashes = std::vector<std::string>;
 
+// Calls `take` with the jobs of each sample named.
+using TakeJobs = std::function<Result<>(const std::vector<pb::JobStatus>&)>;
+Result<> for_each_sample(Session& session, const Hashes& hashes, const TakeJobs& take);
+
 // Revision 0 is the current one.
 Result<> show(Session& session, const Hashes& hashes, std::uint32_t revision);
 

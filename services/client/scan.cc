@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "base/settings.h"
 #include "base/text.h"
 #include "client/inputs.h"
 #include "render/words.h"
@@ -17,15 +16,6 @@ struct Submitted {
   std::string name;
   bool named = false;  // Then it is an error for it not to be an app.
 };
-
-// The settings that shape a report, and yet belong to the daemon and not to the job.
-std::string daemon_side(const pb::Settings& settings) {
-  pb::Settings part;
-  part.set_overrides(settings.overrides());
-  *part.mutable_feeds() = settings.feeds();
-  *part.mutable_extractor() = settings.extractor();
-  return part.SerializeAsString();
-}
 
 class Scan {
  public:
@@ -56,7 +46,10 @@ class Scan {
     const auto stored = store::add_sample(settings.data_dir(), file->get());
     if (!stored) return give_up(stored.error());
     const pb::Welcome& daemon = TRIPOD_TRY(session_.connection())->daemon();
-    if (!std::exchange(compared_settings_, true)) compare_settings(daemon);
+    if (!std::exchange(compared_settings_, true)) {
+      if (const Result<> same = session_.check_settings(daemon); !same)
+        Output::note(same.error().message);
+    }
 
     pb::Request request;
     pb::Submission& submission = *request.mutable_submit();
@@ -76,16 +69,6 @@ class Scan {
     if (request_.then == ScanRequest::Then::kReturn) output_.receipt(receipt);
     submitted.push_back({receipt.job().id(), input.path, input.named});
     return {};
-  }
-
-  void compare_settings(const pb::Welcome& daemon) const {
-    const std::string ours = daemon_side(session_.settings());
-    if (ours == daemon_side(daemon.settings())) return;
-    if (!daemon.automatic() && ours == daemon_side(default_settings())) return;
-    Output::note(fmt::format(
-        "the running tripodd, pid {}, has other settings for overrides, feeds or extractor, and "
-        "its own apply; stop it, or give another --data-dir",
-        daemon.pid()));
   }
 
   Result<pb::JobStatus> wait(const Submitted& sample) {

@@ -1,8 +1,21 @@
 #include "client/session.h"
 
+#include "base/settings.h"
 #include "store/directory.h"
 
 namespace tripod::client {
+namespace {
+
+// The settings that shape a report, and yet belong to the daemon and not to the job.
+std::string daemon_side(const pb::Settings& settings) {
+  pb::Settings part;
+  part.set_overrides(settings.overrides());
+  *part.mutable_feeds() = settings.feeds();
+  *part.mutable_extractor() = settings.extractor();
+  return part.SerializeAsString();
+}
+
+}  // namespace
 
 Result<> Session::prepare() {
   if (connection_) return {};
@@ -18,6 +31,16 @@ Result<bus::Connection*> Session::connection() {
   return &*connection_;
 }
 
+Result<> Session::check_settings(const pb::Welcome& daemon) const {
+  const std::string ours = daemon_side(settings_);
+  if (ours == daemon_side(daemon.settings())) return {};
+  if (!daemon.automatic() && ours == daemon_side(default_settings())) return {};
+  return fail(
+      "the running tripodd, pid {}, has other settings for overrides, feeds or extractor, and "
+      "its own apply; stop it, or give another --data-dir",
+      daemon.pid());
+}
+
 Result<pb::Reply> Session::call(const pb::Request& request) {
   return TRIPOD_TRY(connection())->call(request);
 }
@@ -28,6 +51,7 @@ Result<> Session::pages(pb::Request request, const std::function<bool(const pb::
     if (!take(page) || page.next().empty()) return {};
     if (request.has_jobs()) request.mutable_jobs()->set_after(page.next());
     if (request.has_members()) request.mutable_members()->set_after(page.next());
+    if (request.has_rescore()) request.mutable_rescore()->set_after(page.next());
     if (request.has_list()) request.set_list(page.next());
   }
 }

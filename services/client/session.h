@@ -26,9 +26,12 @@ class Session {
   // Connects on first use, so that a command that fails early starts no daemon.
   Result<bus::Connection*> connection();
 
+  // An Error if the daemon would pass over settings of ours that shape a report.
+  Result<> check_settings(const pb::Welcome& daemon) const;
+
   Result<pb::Reply> call(const pb::Request& request);
 
-  // Calls `take` with each page of a `jobs`, `members` or `list` request, until it returns false.
+  // Calls `take` with each page of a request that has pages, until it returns false.
   Result<> pages(pb::Request request, const std::function<bool(const pb::Reply&)>& take);
 
   // Up to `limit` jobs, in the order of their hashes.

@@ -44,6 +44,10 @@ Result<UniqueFd> catch_signals() {
   return fd;
 }
 
+Result<pb::Versions> read_versions(const pb::Settings& settings) {
+  return jobs::stage_versions(sibling_program(""), settings.overrides(), settings.data_dir());
+}
+
 struct Parts {
   UniqueFd signals;
   bus::Socket clients;
@@ -167,6 +171,11 @@ class Daemon {
         return acknowledge(TRIPOD_TRY(ledger_.cancel(request.cancel())));
       case pb::Request::kRetry:
         return acknowledge(TRIPOD_TRY(ledger_.retry(request.retry())));
+      case pb::Request::kReload:
+        TRIPOD_TRY(reload());
+        return reply;
+      case pb::Request::kRescore:
+        return rescore(request.rescore());
       case pb::Request::kWait:
         *reply.mutable_job() =
             jobs::status_of(TRIPOD_TRY(parts_.store.get(store::kJobs, request.wait())));
@@ -197,6 +206,23 @@ class Daemon {
   Result<jobs::Changes> submit(pb::Submission submission) {
     if (!submission.has_model()) *submission.mutable_model() = default_model_;
     return ledger_.submit(submission);
+  }
+
+  Result<> reload() {
+    verdict::Policy policy = TRIPOD_TRY(verdict::Policy::load(settings_.overrides()));
+    if (!ledger_.adopt(TRIPOD_TRY(read_versions(settings_)), std::move(policy))) return {};
+    scheduler_.replace_workers();
+    note(TRIPOD_TRY(ledger_.recover()));
+    return {};
+  }
+
+  Result<pb::Reply> rescore(const pb::Request::Rescore& request) {
+    jobs::RescoredPage page = TRIPOD_TRY(ledger_.rescore(request));
+    note(page.changes);
+    pb::Reply reply;
+    reply.set_next(page.next);
+    *reply.mutable_rescoring() = std::move(page.rescoring);
+    return reply;
   }
 
   Result<pb::Reply> acknowledge(const jobs::Changes& changes) {
@@ -284,8 +310,7 @@ Result<> serve(const pb::Settings& settings, bool automatic, bus::Claim& claim, 
   const auto context = TRIPOD_TRY(bus::make_context(settings.data_dir()));
   bus::Socket clients = TRIPOD_TRY(bus::Socket::listen(context, bus::kClientsSocket));
   bus::Socket workers = TRIPOD_TRY(bus::Socket::listen(context, bus::kWorkersSocket));
-  pb::Versions versions = TRIPOD_TRY(
-      jobs::stage_versions(sibling_program(""), settings.overrides(), settings.data_dir()));
+  pb::Versions versions = TRIPOD_TRY(read_versions(settings));
   verdict::Policy policy = TRIPOD_TRY(verdict::Policy::load(settings.overrides()));
   store::Store store = TRIPOD_TRY(store::Store::open(
       settings.data_dir(), [log](std::string_view text) { log.warn("RocksDB: {}", text); }));

@@ -1,5 +1,6 @@
 #include "coordinator/desk.h"
 
+#include "jobs/comparison.h"
 #include "jobs/tasks.h"
 #include "store/reports.h"
 
@@ -28,6 +29,19 @@ Result<pb::Reply> find_jobs(const store::Store& store, const pb::Request::Jobs& 
               wanted.after(), [](pb::Reply& reply, const auto& job) { *reply.add_jobs() = job; });
 }
 
+Result<pb::Reply> compare(const store::Store& store, const pb::Request::Show& earlier) {
+  const pb::Listing listing = TRIPOD_TRY(store.get(store::kListings, earlier.sha256()));
+  const auto outcome = [&](std::uint32_t revision) -> Result<jobs::Outcome> {
+    return jobs::outcome_of(
+        TRIPOD_TRY(store.get(store::kReports, store::numbered(earlier.sha256(), revision))));
+  };
+  const jobs::Outcome before = TRIPOD_TRY(outcome(earlier.revision()));
+  const jobs::Outcome after = TRIPOD_TRY(outcome(listing.revision()));
+  pb::Reply reply;
+  jobs::compare(listing, before, after, *reply.mutable_rescoring());
+  return reply;
+}
+
 }  // namespace
 
 Result<pb::Reply> look_up(const store::Store& store, const pb::Request& request) {
@@ -46,6 +60,8 @@ Result<pb::Reply> look_up(const store::Store& store, const pb::Request& request)
           TRIPOD_TRY(store::read_report(store, request.show().sha256(), request.show().revision()));
       reply.mutable_report()->clear_basis();
       return reply;
+    case pb::Request::kCompare:
+      return compare(store, request.compare());
     case pb::Request::kTotals:
       *reply.mutable_totals() = TRIPOD_TRY(store.get(store::kTotals, ""));
       return reply;

@@ -136,6 +136,7 @@ Result<> Scheduler::receive(const bus::Peer& peer, pb::FromWorker message) {
 
 Result<> Scheduler::welcome(Worker& worker, const bus::Peer& peer, const pb::WorkerReady& ready) {
   worker.was_ready = true;
+  if (!worker.fate.empty()) return {};
   failed_starts_.erase(worker.program);
   std::string problem = ready.error();
   if (ready.version() != bus::version()) {

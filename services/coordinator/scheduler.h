@@ -35,6 +35,9 @@ class Scheduler {
   // Kills the workers that are silent or stuck; reap() then finds them.
   void expire(Clock::time_point now);
 
+  // Workers read their data once, so new data takes new workers.
+  void replace_workers() { supervisor_.kill_all("was stopped, to read the changed overrides"); }
+
  private:
   struct Work {
     std::string job;

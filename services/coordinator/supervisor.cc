@@ -28,7 +28,7 @@ Supervisor::Supervisor(pb::Settings settings, Log log)
 }
 
 Supervisor::~Supervisor() {
-  for (Worker& worker : std::views::values(workers_)) kill(worker, "was stopped");
+  kill_all("was stopped");
   for (const Worker& worker : std::views::values(workers_)) {
     while (TEMP_FAILURE_RETRY(waitpid(-worker.pid, nullptr, 0)) > 0) continue;
   }
@@ -60,6 +60,10 @@ void Supervisor::kill(Worker& worker, std::string why) {
   worker.peer.clear();
   // Each worker leads a process group.
   ::kill(-worker.pid, SIGKILL);
+}
+
+void Supervisor::kill_all(const std::string& why) {
+  for (Worker& worker : std::views::values(workers_)) kill(worker, why);
 }
 
 void Supervisor::expire(Clock::time_point now) {

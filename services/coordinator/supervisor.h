@@ -44,6 +44,8 @@ class Supervisor {
 
   static void kill(Worker& worker, std::string why);
 
+  void kill_all(const std::string& why);
+
   // Kills the workers whose leases have run out.
   void expire(Clock::time_point now);
 

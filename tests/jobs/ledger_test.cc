@@ -57,6 +57,12 @@ class LedgerTest : public testing::Test {
     return done;
   }
 
+  RescoredPage rescore(const std::string& request = "") {
+    RescoredPage page = must(ledger().rescore(parse<pb::Request::Rescore>(request)));
+    queue(page.changes);
+    return page;
+  }
+
   void set_policy(std::string_view yaml) {
     must(write_file(data_.path() / "policy.yaml", yaml));
     policy_ = must(verdict::Policy::load(data_.path()));
@@ -98,6 +104,57 @@ TEST_F(LedgerTest, BytesSeenAgainUnderANewPolicyAreJudgedAgainWithNoTask) {
   EXPECT_THAT(work(), ElementsAre());
   EXPECT_EQ(report("app").verdict().score(), 80);
   EXPECT_EQ(job("app").rules_revision(), 2);
+}
+
+TEST_F(LedgerTest, RescoringRedoesOnlyStaleStagesAndAddsNoSighting) {
+  submit("app", "1");
+  work();
+  EXPECT_EQ(rescore().rescoring.unchanged(), 1);
+  EXPECT_THAT(work(), ElementsAre());
+  rescore("force: true");
+  EXPECT_THAT(work(), ElementsAre("ranking", "report"));
+  versions_.set_rules("new");
+  rescore();
+  EXPECT_THAT(work(), ElementsAre("ranking", "report"));
+  EXPECT_EQ(report("app").revision(), 1);
+  versions_.set_extractor("new");
+  title_ = "second";
+  rescore();
+  EXPECT_THAT(work(1), ElementsAre("extraction"));
+  queue_.clear();
+  queue(must(ledger().recover()));
+  EXPECT_THAT(work(), ElementsAre("ranking", "report"));
+  EXPECT_EQ(report("app").revision(), 2);
+  EXPECT_EQ(report("app").sightings_size(), 1);
+  EXPECT_EQ(must(read_report(store_, "app", 1)).findings(0).title(), "first");
+  submit("app", "2");
+  work();
+  EXPECT_EQ(job("app").rules_revision(), 2);
+}
+
+TEST_F(LedgerTest, RescoringThatWasCutShortGoesOnWhereItStopped) {
+  constexpr int kApps = 70;
+  for (int i = 0; i < kApps; ++i) submit(fmt::format("app{:02}", i), "1");
+  work();
+  set_policy("points: {suspicious: 150}");
+  const int first = rescore().rescoring.changed_size();
+  EXPECT_LT(first, kApps);
+  pb::Rescoring all;
+  std::string after;
+  do {
+    const RescoredPage page = rescore("after: '" + after + "'");
+    const std::uint32_t unchanged = all.unchanged() + page.rescoring.unchanged();
+    all.MergeFrom(page.rescoring);
+    all.set_unchanged(unchanged);
+    after = page.next;
+  } while (!after.empty());
+  EXPECT_EQ(all.unchanged(), first);
+  EXPECT_EQ(all.changed_size(), kApps - first);
+  EXPECT_THAT(work(), ElementsAre());
+  for (const auto& row : must(store_.scan(store::kListings, {}))) {
+    EXPECT_EQ(row.record.verdict().policy_label(), pb::Verdict::malicious);
+    EXPECT_EQ(row.record.revisions(), 2);
+  }
 }
 
 TEST_F(LedgerTest, RecoveryResumesFromTheLastStep) {

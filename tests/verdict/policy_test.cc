@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "support/message.h"
+#include "verdict/carry_over.h"
 #include "verdict/report.h"
 
 namespace tripod::verdict {
@@ -157,13 +158,41 @@ TEST(Policy, LeavesNoTraceOfTheOneBeforeIt) {
     pb::Report report = assemble_report(task, random_opinion(random));
     usual.apply(report);
     const std::string first = report.DebugString();
-    other.apply(report);
+    EXPECT_FALSE(usual.apply(report));
+    EXPECT_TRUE(other.apply(report));
     std::uint32_t sum = 0;
     for (const std::uint32_t points : shares(report)) sum += points;
     EXPECT_EQ(sum, report.verdict().score());
     usual.apply(report);
     EXPECT_EQ(report.DebugString(), first);
   }
+}
+
+TEST(CarryOver, UnderTheSameRulesGivesTheModelsReportAgain) {
+  const Policy policy = must(Policy::load());
+  std::mt19937 random(7);
+  for (int round = 0; round < 300; ++round) {
+    pb::SummarizeTask task = random_task(random);
+    pb::Report earlier = assemble_report(task, random_opinion(random));
+    earlier.mutable_coverage()->add_gaps()->set_kind(kModelGap);
+    policy.apply(earlier);
+    task.clear_threads();
+    task.set_analysis(pb::Report::rules_only);
+    pb::Report fresh = assemble_report(task);
+    carry_over(earlier, fresh);
+    policy.apply(fresh);
+    EXPECT_EQ(fresh.DebugString(), earlier.DebugString());
+  }
+}
+
+TEST(CarryOver, AStoredOpinionNeitherClearsNorDisputesANewRulesAlert) {
+  const pb::Report earlier =
+      judged("{analysis: model_reviewed, basis: {opinion: {label: benign}}}");
+  auto fresh = parse<pb::Report>("findings: {severity: malicious, proposed_by: 'rule:new'}");
+  carry_over(earlier, fresh);
+  must(Policy::load()).apply(fresh);
+  EXPECT_EQ(fresh.verdict().label(), V::suspicious);
+  EXPECT_FALSE(fresh.findings(0).disputed());
 }
 
 }  // namespace
