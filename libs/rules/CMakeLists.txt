@@ -2,7 +2,7 @@ pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET GLOBAL re2)
 
 tripod_library(rules
   SOURCES catalogue.cc citation.cc facts.cc leads.cc lint.cc matcher.cc patterns.cc rule_set.cc
-          yaml_files.cc
+          yaml_files.cc yara.cc
   USES base
   LINKS PkgConfig::RE2)
 

@@ -88,6 +88,11 @@ pb::Evidence cite(const pb::Signer& signer) {
                                  signer.sha256(), signer.subject()));
 }
 
+pb::Evidence cite(const pb::YaraMatch& match) {
+  return in_file(match.file(),
+                 match.rule() + (match.matched().empty() ? "" : ": ") + match.matched());
+}
+
 pb::Evidence cite(const pb::FileEntry& file) {
   return in_file(file.name(), fmt::format("{}, {} bytes", file.type(), file.size()));
 }

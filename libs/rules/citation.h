@@ -21,6 +21,7 @@ pb::Evidence cite(const pb::App& app);
 pb::Evidence cite(const pb::Anomaly& anomaly);
 pb::Evidence cite(const pb::Gap& gap);
 pb::Evidence cite(const pb::Signer& signer);
+pb::Evidence cite(const pb::YaraMatch& match);
 pb::Evidence cite(const pb::FileEntry& file);
 pb::Evidence cite(const pb::Indicator& indicator);
 

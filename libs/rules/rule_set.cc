@@ -5,6 +5,7 @@
 #include "rules/facts.h"
 #include "rules/matcher.h"
 #include "rules/yaml_files.h"
+#include "rules/yara.h"
 
 namespace tripod::embedded {
 std::string_view built_in_rules();
@@ -33,6 +34,15 @@ pb::Finding finding_of(const pb::Rule& rule) {
 
 Result<RuleSet> RuleSet::load(const std::filesystem::path& overrides, Catalogue catalogue,
                               const IsTechnique& is_technique) {
+  std::vector<Error> mistakes;
+  auto set = read(overrides.empty() ? overrides : overrides / "rules", std::move(catalogue),
+                  is_technique, mistakes);
+  if (!mistakes.empty()) return tl::unexpected(mistakes[0]);
+  return set;
+}
+
+Result<RuleSet> RuleSet::read(const std::filesystem::path& folder, Catalogue catalogue,
+                              const IsTechnique& is_technique, std::vector<Error>& mistakes) {
   RuleSet set;
   set.catalogue_ = std::move(catalogue);
   pb::Rules built_in;
@@ -40,33 +50,37 @@ Result<RuleSet> RuleSet::load(const std::filesystem::path& overrides, Catalogue 
   built_in.ParseFromArray(packed.data(), static_cast<int>(packed.size()));
   for (pb::Rule& rule : *built_in.mutable_rules()) set.rules_[rule.id()].Swap(&rule);
 
-  std::map<std::string, std::string> file_of;
-  for (const auto& path : TRIPOD_TRY(yaml_files(overrides, "rules"))) {
-    pb::Rule rule;
-    TRIPOD_TRY(read_yaml_file(path, rule));
-    if (rule.id().empty()) {
-      rule.set_id(
-          to_utf8(path.lexically_relative(overrides / "rules").replace_extension().native()));
-    }
-    if (const auto [first, added] = file_of.emplace(rule.id(), path.native()); !added) {
-      return fail("{}: the id '{}' is already used by {}", path.native(), printable(rule.id()),
-                  first->second);
-    }
-    if (rule.disabled() && !rule.has_match() && !set.rules_.contains(rule.id())) {
-      return fail("{}: there is no built-in rule '{}' to disable", path.native(),
-                  printable(rule.id()));
-    }
-    set.rules_[rule.id()] = rule;
+  for (const auto& path : TRIPOD_TRY(yaml_files(folder, ""))) {
+    if (const Result<> added = set.add_file(folder, path); !added)
+      mistakes.push_back(added.error());
   }
-
   const Names names{set.catalogue_, set.rules_, is_technique};
   for (const auto& [id, rule] : set.rules_) {
     if (const Result<> clean = lint(rule, names, set.patterns_); !clean) {
-      return fail("{}: {}", file_of.contains(id) ? file_of[id] : "built-in rule " + id,
-                  clean.error().message);
+      const std::string place =
+          set.files_.contains(id) ? set.files_[id].native() : "built-in rule " + id;
+      mistakes.push_back({place + ": " + clean.error().message});
     }
   }
   return set;
+}
+
+Result<> RuleSet::add_file(const std::filesystem::path& folder, const std::filesystem::path& path) {
+  pb::Rule rule;
+  TRIPOD_TRY(read_yaml_file(path, rule));
+  if (rule.id().empty()) {
+    rule.set_id(to_utf8(path.lexically_relative(folder).replace_extension().native()));
+  }
+  if (rule.disabled() && !rule.has_match() && !rules_.contains(rule.id())) {
+    return fail("{}: there is no built-in rule '{}' to disable", path.native(),
+                printable(rule.id()));
+  }
+  if (const auto [first, added] = files_.emplace(rule.id(), path); !added) {
+    return fail("{}: the id '{}' is already used by {}", path.native(), printable(rule.id()),
+                first->second.native());
+  }
+  rules_[rule.id()] = rule;
+  return {};
 }
 
 std::vector<pb::Finding> RuleSet::match(const pb::Bundle& bundle) const {
@@ -87,6 +101,7 @@ std::vector<pb::Finding> RuleSet::match(const pb::Bundle& bundle) const {
   std::vector<pb::Finding> findings;
   findings.reserve(by_id.size());
   for (auto& [id, finding] : by_id) findings.push_back(std::move(finding));
+  std::ranges::move(yara_findings(bundle), std::back_inserter(findings));
   return findings;
 }
 

@@ -32,6 +32,9 @@ class Support {
       weigh_each(bundle.anomalies());
       weigh_each(bundle.gaps());
       weigh_each(bundle.signers());
+      for (const pb::YaraMatch& match : bundle.yara()) {
+        if (match.file() == cited.file() || match.file().empty()) weigh(cite(match));
+      }
       weigh_each(bundle.indicators());
     }
   }

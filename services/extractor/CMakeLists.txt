@@ -1,4 +1,5 @@
 find_package(OpenSSL REQUIRED)
+pkg_check_modules(YARA REQUIRED IMPORTED_TARGET yara)
 find_library(SECCOMP_ARCHIVE libseccomp.a REQUIRED)
 
 function(extractor_part name)
@@ -10,12 +11,14 @@ endfunction()
 
 extractor_part(channel SOURCES channel.cc)
 # Outside the sandbox. The client links the launcher too, for `inspect`.
-extractor_part(launcher SOURCES child.cc LINKS extractor_channel tripod_rules)
+extractor_part(launcher SOURCES child.cc yara.cc LINKS extractor_channel tripod_rules)
 extractor_part(broker SOURCES broker.cc pool.cc unpack.cc LINKS extractor_launcher tripod_store)
 # Inside it.
 extractor_part(confined SOURCES sandbox.cc serve.cc LINKS extractor_channel ${SECCOMP_ARCHIVE})
 
 tripod_program(tripod-extractor-feed SOURCES feed_main.cc LINKS extractor_confined tripod_feed)
+tripod_program(tripod-extractor-yara SOURCES yara_compiler.cc yara_main.cc USES apk
+               LINKS extractor_confined PkgConfig::RE2 PkgConfig::YARA)
 tripod_program(tripod-extractor SOURCES main.cc USES bus LINKS extractor_broker)
 tripod_program(tripod-extractor-child SOURCES child_main.cc USES extract LINKS extractor_confined)
 tripod_link_statically(tripod-extractor-child crypto deflate re2 z)

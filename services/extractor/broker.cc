@@ -10,10 +10,12 @@ constexpr std::size_t kOpenFeeds = 16;
 
 }  // namespace
 
-Broker::Broker(const ChildPlan& samples, const ChildPlan& feeds, std::filesystem::path data_dir)
+Broker::Broker(const ChildPlan& samples, const ChildPlan& feeds, std::filesystem::path data_dir,
+               std::optional<YaraRules> yara)
     : samples_(samples, samples.limits.loaded_samples()),
       feeds_(feeds, kOpenFeeds),
-      data_dir_(std::move(data_dir)) {}
+      data_dir_(std::move(data_dir)),
+      yara_(std::move(yara)) {}
 
 pb::TaskResult Broker::run(const pb::Task& task) {
   Outcome<pb::TaskResult> outcome =
@@ -36,8 +38,8 @@ pb::Answer Broker::answer(const std::string& sample_path, const pb::Query& query
 }
 
 Outcome<pb::TaskResult> Broker::extract(const pb::Task& task) {
-  return samples_.use(
-      task.extract().path(), [&](Child& child, bool& keep) -> Outcome<pb::TaskResult> {
+  auto extracted =
+      samples_.use(task.extract().path(), [&](Child& child, bool& keep) -> Outcome<pb::TaskResult> {
         pb::ChildRequest request;
         request.set_extract(true);
         pb::ChildReply reply = TRIPOD_TRY(child.ask(request, pb::ChildReply::kExtraction));
@@ -52,6 +54,11 @@ Outcome<pb::TaskResult> Broker::extract(const pb::Task& task) {
         keep = extraction.has_bundle() && !task.model().url().empty();
         return result;
       });
+  if (yara_ && extracted && extracted->extraction().has_bundle()) {
+    TRIPOD_TRY(add_yara_matches(yara_->plan, task.extract().path(),
+                                *extracted->mutable_extraction()->mutable_bundle()));
+  }
+  return extracted;
 }
 
 Outcome<pb::TaskResult> Broker::unpack_page(const pb::UnpackTask& task) {

@@ -2,13 +2,15 @@
 #pragma once
 
 #include "extractor/pool.h"
+#include "extractor/yara.h"
 
 namespace tripod::extractor {
 
 // Threads may share it.
 class Broker {
  public:
-  Broker(const ChildPlan& samples, const ChildPlan& feeds, std::filesystem::path data_dir);
+  Broker(const ChildPlan& samples, const ChildPlan& feeds, std::filesystem::path data_dir,
+         std::optional<YaraRules> yara = {});
 
   pb::TaskResult run(const pb::Task& task);
   pb::Answer answer(const std::string& sample_path, const pb::Query& query);
@@ -20,6 +22,7 @@ class Broker {
   Pool samples_;
   Pool feeds_;
   std::filesystem::path data_dir_;
+  std::optional<YaraRules> yara_;
 };
 
 }  // namespace tripod::extractor

@@ -6,8 +6,12 @@ namespace tripod::extractor {
 namespace {
 
 Result<bus::Handlers> start(const pb::Settings& settings) {
+  std::optional<YaraRules> yara;
+  if (const std::filesystem::path overrides = settings.overrides(); !overrides.empty()) {
+    yara = TRIPOD_TRY(compile_yara(overrides / "yara", settings.extractor()));
+  }
   auto broker = std::make_shared<Broker>(TRIPOD_TRY(sample_plan(settings)), feed_plan(settings),
-                                         settings.data_dir());
+                                         settings.data_dir(), std::move(yara));
   return bus::Handlers{
       .run = [broker](const pb::Task& task, const bus::Ask&) { return broker->run(task); },
       .answer = [broker](const std::string& path,
