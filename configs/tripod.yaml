@@ -29,6 +29,7 @@ model:
   # techniques, and gets the key only if it is the same as url.
   embeddings_url:
   embeddings_name:
+  hide_indicators: false # For experiments: see docs/evaluation.md.
 
 extractor:
   memory_mib: 8192 # For the confined process that reads one sample.

@@ -42,7 +42,7 @@ llm::Fence flows_of(const pb::Bundle& bundle, std::size_t max_bytes) {
   return fence;
 }
 
-llm::Fence oddities_of(const pb::Bundle& bundle, std::size_t max_bytes) {
+llm::Fence oddities_of(const pb::Bundle& bundle, std::size_t max_bytes, bool hide_indicators) {
   llm::Fence fence(max_bytes);
   for (const pb::Bundle* part : rules::with_children(bundle)) {
     if (part != &bundle)
@@ -51,12 +51,12 @@ llm::Fence oddities_of(const pb::Bundle& bundle, std::size_t max_bytes) {
       if (gap.main_logic()) fence.line("not read: {}", gap.reason());
     }
     for (const pb::Anomaly& anomaly : part->anomalies()) {
-      if (anomaly.tampering()) fence.line("tampering: {}", anomaly.detail());
+      if (anomaly.tampering() && !hide_indicators) fence.line("tampering: {}", anomaly.detail());
     }
   }
   for (const pb::Bundle* part : rules::with_children(bundle)) {
     for (const pb::Indicator& indicator : part->indicators()) {
-      if (indicator.library()) continue;
+      if (indicator.library() || hide_indicators) continue;
       fence.line("{} {}", indicator.type(), shorten(indicator.value(), kMaxValueBytes));
     }
   }
@@ -65,7 +65,8 @@ llm::Fence oddities_of(const pb::Bundle& bundle, std::size_t max_bytes) {
 
 }  // namespace
 
-std::string write_digest(const pb::SummarizeTask& task, std::size_t max_bytes) {
+std::string write_digest(const pb::SummarizeTask& task, std::size_t max_bytes,
+                         bool hide_indicators) {
   llm::Fence findings(max_bytes / 2);
   for (const pb::Finding& finding : verdict::accepted_findings(task)) describe(finding, findings);
   llm::Fence manifest(max_bytes / 5);
@@ -73,13 +74,15 @@ std::string write_digest(const pb::SummarizeTask& task, std::size_t max_bytes) {
     manifest.line("a model's first impression, unverified: {}", task.manifest().summary());
   agents::describe(task.bundle().app(), manifest);
   llm::Fence capabilities(max_bytes / 10);
-  for (const std::string& phrase : task.ranking().capabilities()) capabilities.line("{}", phrase);
+  for (const std::string& phrase : task.ranking().capabilities()) {
+    if (!hide_indicators) capabilities.line("{}", phrase);
+  }
 
   const std::string found = section("Verified findings", findings);
   return (found.empty() ? "Verified findings: none.\n" : found) + section("Manifest", manifest) +
          section("What its own code can do", capabilities) +
          section("Computed flows", flows_of(task.bundle(), max_bytes / 10)) +
-         section("Other facts", oddities_of(task.bundle(), max_bytes / 10));
+         section("Other facts", oddities_of(task.bundle(), max_bytes / 10, hide_indicators));
 }
 
 }  // namespace tripod::agents

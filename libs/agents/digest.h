@@ -9,6 +9,8 @@ namespace tripod::agents {
 
 // The accepted findings and the Bundle's main facts, in about `max_bytes` at most. It leaves out
 // severities and categories, from which the other opinions could be read, and techniques.
-std::string write_digest(const pb::SummarizeTask& task, std::size_t max_bytes);
+// `hide_indicators` also leaves out the lists of indicators, of tampering and of capabilities.
+std::string write_digest(const pb::SummarizeTask& task, std::size_t max_bytes,
+                         bool hide_indicators = false);
 
 }  // namespace tripod::agents

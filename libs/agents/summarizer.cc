@@ -92,7 +92,8 @@ Result<pb::Report> summarize_with_model(const Context& context, pb::SummarizeTas
                            {"label", llm::Schema::choice({"benign", "suspicious", "malicious"})},
                            {"category", choice_or_none(rules::kCategories)}});
   const std::string digest =
-      write_digest(task, std::min(context.model.prompt_bytes() * 3 / 4, kMaxDigestBytes));
+      write_digest(task, std::min(context.model.prompt_bytes() * 3 / 4, kMaxDigestBytes),
+                   context.model.settings().hide_indicators());
   pb::SummarizerReply answer;
   const llm::Reply reply = TRIPOD_TRY(context.model.ask(
       "summarizer", schema, {{"system", context.resources.prompts.summarizer}, {"user", digest}},

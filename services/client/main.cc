@@ -42,6 +42,8 @@ class CommandLine {
 
   int run(int argc, char** argv) {
     add_tool("knowledge", kKnowledgeHelp, argv);
+    add_tool("rules", kRulesHelp, argv);
+    add_tool("eval", kEvalHelp, argv);
     try {
       app_.parse(arguments(argc, argv));
     } catch (const CLI::Success& request) {

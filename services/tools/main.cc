@@ -2,7 +2,9 @@
 #include <fmt/format.h>
 
 #include "client/options.h"
+#include "tools/eval.h"
 #include "tools/knowledge.h"
+#include "tools/rules.h"
 
 namespace tripod::tools {
 namespace {
@@ -16,6 +18,8 @@ class CommandLine {
     app_.require_subcommand(1);
     client::add_settings_options(app_, flags_, format_);
     add_knowledge();
+    add_rules();
+    add_eval();
   }
 
   int run(int argc, char** argv) {
@@ -86,6 +90,44 @@ class CommandLine {
         ->required();
   }
 
+  void add_rules() {
+    CLI::App& app = add_command(app_, "rules", client::kRulesHelp, nullptr);
+    for (CLI::App* command :
+         {&add_command(app, "lint", "Name every rule that has a mistake",
+                       [this](auto& c) { return lint_rules(c, path_); }),
+          &add_command(app, "test", "Run each rule on its matching apps and near misses",
+                       [this](auto& c) { return test_rules(c, path_); })}) {
+      command
+          ->add_option("FOLDER", path_,
+                       "Rules, or overrides that hold some; by default the setting")
+          ->type_name("");
+    }
+  }
+
+  void add_eval() {
+    CLI::App& app = add_command(app_, "eval", client::kEvalHelp,
+                                [this](auto& c) { return evaluate(c, eval_); });
+    add_list(app, "PATH", eval_.paths,
+             "Apps and directories; by default the files that a TSV names");
+    add_list(app, "--labels", eval_.labels, "A MalEval JSON file or a TSV; may be repeated")
+        ->type_name("FILE")
+        ->allow_extra_args(false)
+        ->required();
+    app.add_option("--runs", eval_.runs, "Analyse everything this many times")
+        ->check(CLI::Range(1, 100));
+    app.add_flag("--hide-indicators", eval_.hide_indicators,
+                 "Keep the lists of indicators from the model");
+    app.add_flag("--skip-missing", eval_.skip_missing, "Leave out labels whose file is not there");
+    CLI::Option* prompt =
+        app.add_option("--prompt-price", eval_.prompt_price, "Of a million tokens");
+    CLI::Option* reply = app.add_option("--completion-price", eval_.completion_price, "Likewise");
+    prompt->needs(reply)->check(CLI::Range(0.0, 1e9).description(""));
+    reply->needs(prompt)->check(CLI::Range(0.0, 1e9).description(""));
+    app.add_option("--resamples", eval_.bootstrap.resamples, "For the intervals; by default 1000")
+        ->check(CLI::Range(100, 100'000));
+    app.add_option("--seed", eval_.bootstrap.seed, "For the intervals; by default 1");
+  }
+
   CLI::App app_{"", "tripod"};
   std::map<const CLI::App*, Command> commands_;
   SettingsFlags flags_;
@@ -94,6 +136,7 @@ class CommandLine {
   std::string url_ = kMobileBundleUrl;
   std::string version_;
   std::vector<std::string> words_;
+  EvalRequest eval_;
 };
 
 }  // namespace

@@ -1,0 +1,185 @@
+#include "tools/eval.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "base/text.h"
+#include "knowledge/techniques.h"
+#include "tools/sample_set.h"
+#include "tools/trial.h"
+#include "verdict/judge.h"
+
+namespace tripod::tools {
+namespace {
+
+enum Path : std::uint8_t { kRules, kPolicy, kModel, kFinal };
+constexpr std::array kPathNames = {"rules", "policy", "model", "final"};
+
+constexpr const char* kScope =
+    "These figures describe only the samples and labels that were given. They are not accuracy on "
+    "real malware unless those samples are real malware.";
+
+pb::Verdict::Label label_on(Path path, const pb::Report& report) {
+  const pb::Verdict& verdict = report.verdict();
+  if (path == kRules) return verdict.rules_label();
+  // The model never finished, so the rules' report must not be taken for its work.
+  if (report.analysis() == pb::Report::provisional) return pb::Verdict::no_label;
+  if (path == kPolicy) return verdict.policy_label();
+  return path == kModel ? verdict.model_label() : verdict.label();
+}
+
+void add_attributions(Path path, const pb::Report& report, Prediction& said) {
+  verdict::Findings findings;
+  for (const pb::Finding& finding : report.findings()) {
+    if (path == kRules && verdict::is_claim(finding)) continue;
+    *findings.Add() = finding;
+    for (const pb::Technique& technique : finding.techniques())
+      said.techniques.insert(technique.id());
+    if (finding.severity() > pb::Finding::info && !finding.behaviour().empty()) {
+      said.behaviours.insert(finding.behaviour());
+    }
+  }
+  if (path == kModel || path == kFinal) said.category = report.verdict().category();
+  if (said.category.empty()) said.category = verdict::category_of(findings);
+}
+
+Prediction predict(Path path, const pb::Report& report, const EvalRequest& request) {
+  Prediction said{.label = label_on(path, report)};
+  if (verdict::is_alert(said.label)) add_attributions(path, report, said);
+  const pb::Usage& usage = path == kRules ? pb::Usage::default_instance() : report.usage();
+  const double prompt = usage.prompt_tokens();
+  const double completion = usage.completion_tokens();
+  said.tokens = prompt + completion;
+  if (request.prompt_price && request.completion_price) {
+    said.cost = (prompt * *request.prompt_price + completion * *request.completion_price) / 1e6;
+  }
+  return said;
+}
+
+void update_ids(Names& ids, const knowledge::Techniques& techniques) {
+  for (const std::string& id : std::exchange(ids, {})) ids.insert(techniques.current_id(id));
+}
+
+class Evaluator {
+ public:
+  Evaluator(const Context& context, const EvalRequest& request)
+      : context_(context), request_(request), settings_(context.settings) {
+    if (request.hide_indicators) settings_.mutable_model()->set_hide_indicators(true);
+  }
+
+  Result<> run() {
+    if (request_.hide_indicators && !has_model()) {
+      return fail("--hide-indicators hides them from a model: give --model-url too");
+    }
+    TRIPOD_TRY(load());
+    for (std::uint32_t number = 0; number < request_.runs; ++number) {
+      if (request_.runs > 1)
+        client::Output::note(fmt::format("run {} of {}", number + 1, request_.runs));
+      TRIPOD_TRY(
+          run_trial(settings_, files_, [&](const pb::Report& report) { take(number, report); }));
+    }
+    if (reports_ == 0) return fail("no sample could be analysed");
+    conclude();
+    context_.output.record(result_, evaluation_text(result_));
+    if (provisional_ > 0) {
+      context_.output.error(fmt::format(
+          "analyses that the model did not finish, which count as wrong but for the rules: {}",
+          provisional_));
+    }
+    return {};
+  }
+
+ private:
+  bool has_model() const { return !settings_.model().url().empty(); }
+
+  Result<> load() {
+    const auto techniques =
+        TRIPOD_TRY(knowledge::Techniques::load(settings_.overrides(), settings_.data_dir()));
+    result_.set_attack_version(techniques.attack_version());
+    std::vector<Label> labels;
+    for (const std::string& file : request_.labels) {
+      std::ranges::move(TRIPOD_TRY(read_labels(file)), std::back_inserter(labels));
+      result_.add_labels(to_utf8(file));
+    }
+    for (auto& [label, path] :
+         TRIPOD_TRY(find_samples(std::move(labels), request_.paths, settings_.data_dir()))) {
+      if (path.empty()) result_.set_not_found(result_.not_found() + 1);
+      if (path.empty() && request_.skip_missing) continue;
+      if (!path.empty()) files_.push_back(path);
+      for (Names& choices : label.techniques) update_ids(choices, techniques);
+      update_ids(label.also_allowed, techniques);
+      rows_[label.sha256] = likenesses_.size();
+      likenesses_.push_back({.cluster = label.cluster});
+      for (const Path each : {kRules, kPolicy, kModel, kFinal}) {
+        cases_.at(each).push_back({label, 0, std::vector<Prediction>(request_.runs)});
+      }
+    }
+    return {};
+  }
+
+  void take(std::uint32_t run, const pb::Report& report) {
+    const auto row = rows_.find(report.sample().sha256());
+    if (row == rows_.end()) return;
+    ++reports_;
+    if (report.analysis() == pb::Report::provisional) ++provisional_;
+    for (const Path path : {kRules, kPolicy, kModel, kFinal}) {
+      cases_.at(path)[row->second].runs[run] = predict(path, report, request_);
+    }
+    Likeness& likeness = likenesses_[row->second];
+    likeness.package = report.app().package();
+    likeness.permissions = {report.app().permissions().begin(), report.app().permissions().end()};
+    likeness.instructions = report.coverage().code().instructions();
+  }
+
+  void conclude() {
+    const std::vector<std::size_t> clusters = cluster(likenesses_);
+    const auto malware =
+        std::ranges::count_if(cases_[kFinal], [](const Case& c) { return c.truth.malware; });
+    result_.set_scope(kScope);
+    result_.set_samples(clusters.size());
+    result_.set_labelled_malware(malware);
+    result_.set_labelled_benign(clusters.size() - malware);
+    result_.set_clusters(std::ranges::max(clusters) + 1);
+    result_.set_runs(request_.runs);
+    result_.set_resamples(request_.bootstrap.resamples);
+    result_.set_seed(request_.bootstrap.seed);
+    if (has_model()) {
+      result_.set_model(settings_.model().name().empty() ? "default" : settings_.model().name());
+      result_.set_indicators_hidden(settings_.model().hide_indicators());
+    }
+    for (const Path path : {kRules, kPolicy, kModel, kFinal}) {
+      if (path == kModel && !has_model()) continue;
+      pb::Evaluation::Path& scored = *result_.add_paths();
+      scored.set_name(kPathNames.at(path));
+      for (std::size_t row = 0; Case & sample : cases_.at(path)) {
+        sample.cluster = clusters[row++];
+        scored.set_no_verdict(scored.no_verdict() + std::ranges::count(sample.runs,
+                                                                       pb::Verdict::no_label,
+                                                                       &Prediction::label));
+      }
+      for (pb::Figure& figure : measure(cases_.at(path), request_.bootstrap)) {
+        *scored.add_figures() = std::move(figure);
+      }
+    }
+  }
+
+  const Context& context_;
+  const EvalRequest& request_;
+  pb::Settings settings_;
+  std::vector<std::string> files_;
+  std::map<std::string, std::size_t> rows_;  // By hash.
+  std::vector<Likeness> likenesses_;
+  std::array<std::vector<Case>, kPathNames.size()> cases_;
+  std::size_t reports_ = 0;
+  std::size_t provisional_ = 0;
+  pb::Evaluation result_;
+};
+
+}  // namespace
+
+Result<> evaluate(const Context& context, const EvalRequest& request) {
+  return Evaluator(context, request).run();
+}
+
+}  // namespace tripod::tools

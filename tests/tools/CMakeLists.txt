@@ -1,0 +1,1 @@
+tripod_test(metrics SOURCES metrics_test.cc LINKS tools_metrics)
