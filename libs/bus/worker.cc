@@ -146,9 +146,10 @@ int run_worker(int argc, char** argv,
   std::signal(SIGPIPE, SIG_IGN);
 
   Result<Handlers> handlers = start(launch.settings());
-  Result<Socket> socket = make_context(launch.settings().data_dir()).and_then([](auto context) {
-    return Socket::connect(context, kWorkersSocket);
-  });
+  Result<Socket> socket =
+      make_context(launch.settings().data_dir()).and_then([](const auto& context) {
+        return Socket::connect(context, kWorkersSocket);
+      });
   if (!socket) return refuse(socket.error().message);
   const std::string error = handlers ? "" : handlers.error().message;
   Worker worker(launch, std::move(handlers).value_or(Handlers{}), *std::move(socket));

@@ -249,10 +249,11 @@ const Ticket* find_ticket(const Job& job, std::uint64_t serial) {
 
 bool advance(Job& job, std::uint64_t serial, const pb::TaskResult& result,
              std::uint32_t max_attempts) {
-  const auto found = std::ranges::find(job.tickets(), serial, &Ticket::serial);
-  if (found == job.tickets().end()) return false;
-  const Ticket ticket = *found;
-  job.mutable_tickets()->erase(found);
+  auto& tickets = *job.mutable_tickets();
+  const auto found = std::ranges::find(tickets, serial, &Ticket::serial);
+  if (found == tickets.end()) return false;
+  const Ticket ticket = std::move(*found);
+  tickets.erase(found);
   add_usage(*job.mutable_usage(), result.usage());
   const bool answered = answers(job, ticket, result);
   if (answered) {

@@ -49,9 +49,7 @@ class CommandLine {
     } catch (const CLI::Success& request) {
       return app_.exit(request);
     } catch (const CLI::ParseError& error) {
-      const auto chosen = app_.get_subcommands();
-      Output::note(fmt::format("{}; see 'tripod {}--help'", error.what(),
-                               chosen.empty() ? "" : chosen[0]->get_name() + " "));
+      Output::note(explain(error));
       return kExitError;
     }
     if (app_.get_subcommands().empty()) {
@@ -77,6 +75,15 @@ class CommandLine {
 
  private:
   using Command = std::function<Result<>(Session&)>;
+
+  std::string explain(const CLI::ParseError& error) const {
+    if (const auto chosen = app_.get_subcommands(); !chosen.empty()) {
+      return fmt::format("{}; see 'tripod {} --help'", error.what(), chosen[0]->get_name());
+    }
+    const std::vector<std::string> unknown = app_.remaining();
+    if (unknown.empty()) return fmt::format("{}; see 'tripod --help'", error.what());
+    return fmt::format("'{}' is not a command or an option; see 'tripod --help'", unknown[0]);
+  }
 
   // Declared on each subcommand too, so that they may stand anywhere and every help lists them.
   void add_shared_options(CLI::App& app) {

@@ -156,7 +156,7 @@ Result<> SpoolFiles::reject(const std::string& name, const Stamp& stamp,
         openat(to.get(), note_name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
     if (!note && errno == EEXIST) continue;
     if (!note) return fail_errno("cannot be given a reason in rejected/");
-    Result<> moved = write_all(note.get(), printable(name + ": " + reason) + "\n");
+    Result<> moved = write_all(note.get(), printable(fmt::format("{}: {}", name, reason)) + "\n");
     if (moved && renameat(from.get(), path.filename().c_str(), to.get(), target.c_str()) != 0) {
       moved = fail_errno("cannot be moved to rejected/");
     }

@@ -53,6 +53,7 @@ def test_options_stand_before_or_after_the_command(tripod, copies, tmp_path):
     before = tripod.run("--data-dir", elsewhere, "--format", "json", "scan", app).stdout
     assert tripod.json("show", sha256(app), "--data-dir", elsewhere) == [json.loads(before)]
     assert tripod.json("list") == []
+    assert "'scna' is not a command" in tripod.run("scna", app, status=2).stderr
     assert "--fail-on" in tripod.run("scan", "--help").stdout
     assert tripod.run("--version").stdout.startswith("tripod ")
     assert "see 'tripod scan --help'" in tripod.run("scan", app, "--format=xml", status=2).stderr

@@ -153,7 +153,8 @@ def test_killing_daemon_and_workers_loses_and_repeats_nothing(tripod, start, spo
         daemon = start("tripodd", "--spool", spool)
         count = chance.randint(1, 3)
         children = until(lambda: len(found := workers(daemon)) >= count and found)  # noqa: B023
-        os.kill(children[chance.choice(sorted(children))], signal.SIGKILL)
+        with suppress(ProcessLookupError):
+            os.kill(children[chance.choice(sorted(children))], signal.SIGKILL)
         until(lambda: " done: " in daemon.log.read_text())  # noqa: B023
         children = workers(daemon).values()
         daemon.kill()
