@@ -14,6 +14,19 @@ constexpr int kLookBack = 64;
 
 bool is_write(Op op) { return op == Op::kFieldPut || op == Op::kStaticPut; }
 
+// A statement is as good a key as the name of its table.
+std::string table_or_self(const std::string& key) {
+  std::string lower = key;
+  for (char& byte : lower) byte = static_cast<char>(std::tolower(static_cast<unsigned char>(byte)));
+  const std::string_view mark = lower.starts_with("select ")   ? " from "
+                                : lower.starts_with("insert ") ? " into "
+                                                               : "";
+  const std::size_t at = mark.empty() ? std::string::npos : lower.find(mark);
+  if (at == std::string::npos) return key;
+  const std::size_t start = std::min(key.find_first_not_of(" `\"", at + mark.size()), key.size());
+  return key.substr(start, key.find_first_of(" `\"(;,", start) - start);
+}
+
 }  // namespace
 
 std::vector<PathStep> Propagation::keys_at(const Place& user, std::uint32_t slot) {
@@ -21,7 +34,7 @@ std::vector<PathStep> Propagation::keys_at(const Place& user, std::uint32_t slot
   if (!is_new) return entry->second;
   for (const Constant& constant : constants_.of(user, slot)) {
     if (constant.kind == Constant::Kind::kUnknown) return entry->second = {PathStep()};
-    entry->second.push_back({StepKind::kKey, paths_.key(constant.value)});
+    entry->second.push_back({StepKind::kKey, paths_.key(table_or_self(constant.value))});
   }
   return entry->second;
 }

@@ -215,7 +215,7 @@ void Propagation::apply_default(const From& from, const Place& call, std::uint32
 
 void Propagation::apply_reflected(const From& from, const Place& call,
                                   const ReflectiveCall& reflective, std::uint32_t slot, Path path) {
-  if (slot != 2) return;
+  if (slot != (reflective.name == "<init>" ? 1U : 2U)) return;
   for (int i = 0; i < flow_models().models_size(); ++i) {
     const auto names_it = [&](const std::string& api) { return reflective.is(api, hierarchy_); };
     if (std::ranges::none_of(flow_models().models(i).methods(), names_it)) continue;

@@ -58,8 +58,11 @@ Reflection find_reflection(Constants& constants) {
       for (const Constant& made : constants.of(place, 0)) {
         const TypeId type =
             made.kind == Constant::Kind::kClass ? hierarchy.find(made.value) : TypeId();
-        if (program.find_class(type) != nullptr)
+        if (program.find_class(type) != nullptr) {
           found.links.push_back({site.method, site.offset, {}, type});
+        } else if (made.kind == Constant::Kind::kClass) {
+          found.calls.push_back({site, made.value, "<init>"});
+        }
       }
     });
   }

@@ -6,7 +6,7 @@
 
 namespace tripod::flow {
 
-// One method that a call to Method.invoke may run.
+// One method that a call to Method.invoke may run, or a platform constructor that newInstance may.
 struct ReflectiveCall {
   program::Site site;
   std::string owner;  // A descriptor; empty if only the name is known.

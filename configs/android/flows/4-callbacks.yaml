@@ -76,7 +76,7 @@ models:
   - methods: [Landroid/database/sqlite/SQLiteDatabase;->query(Ljava]
     moves: ["$tables[0] ~> result"]
   - methods: [Landroid/database/sqlite/SQLiteDatabase;->rawQuery]
-    moves: ["$tables[*] ~> result"]
+    moves: ["$tables[0] ~> result"]
   - methods: [Landroid/app/job/JobInfo$Builder;->setExtras, Landroid/app/job/JobInfo$Builder;->setTransientExtras]
     moves: ["0 -> $jobs[*]"]
   - methods: [Landroid/app/job/JobParameters;->getExtras, Landroid/app/job/JobParameters;->getTransientExtras]
