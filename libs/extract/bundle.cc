@@ -53,14 +53,16 @@ void add_files(LoadedApp& app, pb::Bundle& bundle) {
 
 // A broken method may hide the main logic only if something can run it.
 void weigh_broken_methods(LoadedApp& app) {
+  const std::vector<pb::Gap> gaps = app.notes().gaps();
+  if (std::ranges::count(gaps, "broken-method", &pb::Gap::kind) == 0) return;
   const program::Program& program = app.program();
   for (const program::Class& defined : program.classes()) {
-    if (!defined.unverifiable) continue;
     for (const dex::DefinedMethod& method : defined.methods) {
       const MethodId id{method.index};
-      if (program.problem(id).empty() || !app.call_graph().is_rooted(id) ||
-          app.ownership().is_library(id))
-        continue;
+      if (!app.call_graph().is_rooted(id) || app.ownership().is_library(id)) continue;
+      const bool is_read = program.body(id) ? app.constants().bodies().of(id) != nullptr
+                                            : program.problem(id).empty();
+      if (is_read) continue;
       app.notes().major_gap("unreadable-logic", program.method_name(id),
                             "it is reachable, and its code cannot be read");
     }
@@ -108,8 +110,8 @@ pb::Bundle build_bundle(LoadedApp& app) {
     dex::check_integrity(dex.file, app.notes());
   bundle.set_entry_points(program::count_entry_points(app.call_graph()));
   bundle.set_reachable_methods(app.call_graph().reachable_count());
-  weigh_broken_methods(app);
   add_code_facts(app, bundle);
+  weigh_broken_methods(app);
   return bundle;
 }
 

@@ -108,14 +108,14 @@ pb::MethodFacts describe_method(LoadedApp& app, Citations& citations,
   facts.set_library(app.ownership().is_library(method));
   std::map<const pb::Capability*, int> counts;
   for (const CatalogueUse& use : uses) {
+    pb::CodePoint at = citations.cite(method, use.offset);
+    if (at.code().empty()) continue;  // Dead code.
     const int before = counts[use.capability]++;
     if (before == kMaxUsesOfOneInMethod && use.capability->weight() >= kTellingWeight) {
       app.notes().gap("limit", facts.method(),
                       "it uses " + use.capability->id() + " more often than a Bundle lists");
     }
     if (before >= kMaxUsesOfOneInMethod) continue;
-    pb::CodePoint at = citations.cite(method, use.offset);
-    if (at.code().empty()) continue;  // Dead code.
     if (use.kind == Kind::kString) {
       pb::StringUse& string = *facts.add_strings();
       string.set_capability(use.capability->id());

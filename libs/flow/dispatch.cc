@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "program/calls.h"
+
 namespace tripod::flow {
 namespace {
 
@@ -39,18 +41,22 @@ const Dispatch::Targets& Dispatch::targets(const Place& call) {
 
 Dispatch::Targets Dispatch::find_targets(const Place& call) {
   const MethodId named = call.called();
-  const MethodId resolved = hierarchy_.resolve(named);
+  const Op op = call.instruction().op;
+  const MethodId resolved = program::resolve_call(hierarchy_, call.method, op, named);
   const TypeId owner = program_.method(named).owner;
   Targets found;
   const auto add = [&](MethodId method) {
-    if (!method || program_.definition(method)->code_offset == 0 ||
-        hierarchy_.is_platform(program_.method(method).owner)) {
+    if (!method || program_.definition(method)->code_offset == 0) {
       found.open = true;
-    } else if (std::ranges::count(found.methods, method) == 0) {
-      found.methods.push_back(method);
+      return;
     }
+    if (const TypeId definer = program_.method(method).owner; hierarchy_.is_platform(definer)) {
+      found.open = true;
+      // On an Android too old to have the class, the app's own copy runs.
+      if (!program_.descriptor(definer).starts_with("Landroid/")) return;
+    }
+    if (std::ranges::count(found.methods, method) == 0) found.methods.push_back(method);
   };
-  const Op op = call.instruction().op;
   const auto candidates = graph_.targets(named);
   if ((op != Op::kInvokeVirtual && op != Op::kInvokeInterface) ||
       (candidates.empty() && program_.descriptor(owner) != "Ljava/lang/Object;")) {

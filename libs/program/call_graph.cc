@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "program/calls.h"
+
 namespace tripod::program {
 namespace {
 
@@ -149,7 +151,7 @@ class CallGraphBuilder {
       if (dispatches(op)) {
         call_virtual({use.target});
       } else if (dex::is_invoke(op) && use.target != MethodId::kNone) {
-        reach(hierarchy_.resolve(MethodId{use.target}));
+        reach(resolve_call(hierarchy_, method, op, {use.target}));
         if (op == Op::kInvokeStatic) initialise(program_.method({use.target}).owner);
       } else if (op == Op::kNewInstance) {
         instantiate({use.target});
@@ -335,7 +337,8 @@ void CallGraph::each_edge(MethodId method,
           if (!hierarchy_.is_platform(owner) || !is_handed_over(to)) add(to, kCall);
         }
       }
-      add(hierarchy_.resolve(called), op == Op::kInvokeCustom ? kCallback : kCall);
+      add(resolve_call(hierarchy_, method, op, called),
+          op == Op::kInvokeCustom ? kCallback : kCall);
     } else if (op == Op::kNewInstance) {
       initialise({use.target});
       add_all(handed_over({use.target}), kCallback);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "program/calls.h"
 #include "program/platform.h"
 
 namespace tripod::program {
@@ -19,6 +20,24 @@ bool may_be_platform(std::string_view descriptor) {
   return descriptor.ends_with(';') && std::ranges::any_of(kRoots, [&](const char* root) {
            return descriptor.starts_with(root);
          });
+}
+
+// DEX writes a character above U+FFFF as two surrogates, of three bytes each.
+std::string with_surrogates(std::string_view utf8) {
+  std::string out;
+  for (std::size_t i = 0; i < utf8.size(); ++i) {
+    if ((utf8[i] & 0xf8) != 0xf0 || utf8.size() - i < 4) {
+      out += utf8[i];
+      continue;
+    }
+    std::uint32_t point = utf8[i] & 0x07;
+    for (int rest = 0; rest < 3; ++rest) point = point << 6 | (utf8[++i] & 0x3f);
+    for (const std::uint32_t unit : {0xd7c0 + (point >> 10), 0xdc00 + (point & 0x3ff)}) {
+      out += {static_cast<char>(0xed), static_cast<char>(0x80 | (unit >> 6 & 0x3f)),
+              static_cast<char>(0x80 | (unit & 0x3f))};
+    }
+  }
+  return out;
 }
 
 }  // namespace
@@ -140,8 +159,7 @@ TypeId Hierarchy::find(std::string_view descriptor) const {
 }
 
 TypeId Hierarchy::find_java(std::string_view name) const {
-  std::string text = "L";
-  text.append(name).push_back(';');
+  std::string text = "L" + with_surrogates(name) + ";";
   std::ranges::replace(text, '.', '/');
   return find(text);
 }
@@ -208,8 +226,9 @@ std::vector<MethodId> Hierarchy::platform_overrides(TypeId type) const {
     if (defined == nullptr) continue;
     for (const dex::DefinedMethod& method : defined->methods) {
       const MethodId id{method.index};
-      if (is_virtual(method) && (method.access & (dex::kPublic | dex::kProtected)) != 0 &&
-          platform_declares(type, program_.method(id).name) && dispatch(type, id) == id) {
+      // Unlike a compiler, Android lets a package-private method override a public one.
+      if (is_virtual(method) && platform_declares(type, program_.method(id).name) &&
+          dispatch(type, id) == id) {
         overrides.push_back(id);
       }
     }
@@ -232,7 +251,9 @@ std::vector<Site> Hierarchy::callers(MethodId method) const {
     for (const Site site : program_.sites(named)) {
       const bool dispatches =
           site.op() == dex::Op::kInvokeVirtual || site.op() == dex::Op::kInvokeInterface;
-      if (!only_virtual || dispatches) sites.push_back(site);
+      if (!only_virtual || dispatches ||
+          resolve_call(*this, site.method, site.op(), named) == method)
+        sites.push_back(site);
     }
   };
   const bool is_constructor = program_.text(called.name).starts_with('<');

@@ -98,14 +98,20 @@ class RouteFinder {
   void keep_useful_edges() {
     std::vector<Arc> all;
     std::vector<MethodId> last_caller(program_.method_count());
+    std::vector<MethodId> named_by(program_.method_count());
     const std::size_t most_edges = (kEdgesPerMethod * program_.method_count()) + (1 << 20);
     for (MethodId from{0}; from.value < program_.method_count() && all.size() < most_edges;
          ++from.value) {
       if (!graph_.is_reachable(from)) continue;
+      for (const Use use : program_.uses(from)) {
+        if (use.table() == dex::Table::kMethod) named_by[use.target] = from;
+      }
       graph_.each_edge(from, [&](const CallEdge& edge) {
         if (std::exchange(last_caller[edge.to.value], from) == from) return;
+        // Code that calls a listener by name does not wait for the user.
         const bool called_back =
-            edge.kind != CallEdge::Kind::kCall || graph_.is_handed_over(edge.to);
+            named_by[edge.to.value] != from &&
+            (edge.kind != CallEdge::Kind::kCall || graph_.is_handed_over(edge.to));
         all.push_back(
             {from, edge.to, edge.offset, called_back && graph_.entries().needs_user(edge.to)});
       });
