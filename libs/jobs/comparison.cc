@@ -13,15 +13,22 @@ auto gist(const pb::Verdict& verdict) {
                     verdict.category(), verdict.score());
 }
 
-}  // namespace
-
-Outcome outcome_of(const pb::Report& report) {
+Outcome summed_up(const pb::Report& report) {
   Outcome outcome{.verdict = report.verdict(), .revision = report.revision()};
   for (const pb::Finding& finding : report.findings()) {
     outcome.findings.insert(fmt::format("{} ({})", finding.proposed_by(),
                                         pb::Finding::Severity_Name(finding.severity())));
   }
   return outcome;
+}
+
+}  // namespace
+
+Outcome outcome_of(const pb::Report& stored, const Allowances& allowances) {
+  if (!allowances.name(stored.app().package())) return summed_up(stored);
+  pb::Report shown = stored;
+  allowances.present(shown);
+  return summed_up(shown);
 }
 
 void compare(const pb::Listing& sample, const Outcome& before, const Outcome& after,

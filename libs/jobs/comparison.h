@@ -4,18 +4,18 @@
 #include <set>
 #include <string>
 
-#include "proto/control.pb.h"
+#include "jobs/allowances.h"
 
 namespace tripod::jobs {
 
-// The part of a report that is compared.
+// The part of a report that is compared, as its readers see it.
 struct Outcome {
   pb::Verdict verdict;
   std::multiset<std::string> findings;
   std::uint32_t revision = 0;
 };
 
-Outcome outcome_of(const pb::Report& report);
+Outcome outcome_of(const pb::Report& stored, const Allowances& allowances);
 
 // Adds the sample to `rescoring`: as changed if a label, the category, the score or the list of
 // findings differs, and otherwise to the count of the unchanged.

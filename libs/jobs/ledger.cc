@@ -96,7 +96,8 @@ class Ledger::Step {
     });
   }
 
-  Result<> rescore(const pb::Listing& listing, bool force, pb::Rescoring& rescoring) {
+  Result<> rescore(const pb::Listing& listing, bool force, const Allowances& allowances,
+                   pb::Rescoring& rescoring) {
     const std::string& sha256 = listing.sample().sha256();
     pb::Report report = TRIPOD_TRY(report_at(sha256, listing.revision()));
     if (force || !same_stages(report.versions(), versions_)) {
@@ -109,13 +110,13 @@ class Ledger::Step {
         return start_rescoring(job, listing, force);
       });
     }
-    const Outcome before = outcome_of(report);
+    const Outcome before = outcome_of(report, allowances);
     if (report.versions().policy() != policy_.version()) {
       const bool differs = policy_.apply(report);
       report.set_time(store::timestamp());
       store::revise_report(batch_, listing, report, differs);
     }
-    compare(listing, before, outcome_of(report), rescoring);
+    compare(listing, before, outcome_of(report, allowances), rescoring);
     return {};
   }
 
@@ -266,10 +267,11 @@ bool Ledger::adopt(pb::Versions versions, verdict::Policy policy) {
 Result<RescoredPage> Ledger::rescore(const pb::Request::Rescore& request) {
   const auto rows = TRIPOD_TRY(
       store_.scan(store::kListings, {request.sha256(), request.after(), kRescoredAtOnce + 1}));
+  const Allowances allowances = TRIPOD_TRY(Allowances::load(store_));
   RescoredPage page;
   Step step(*this);
   for (std::size_t i = 0; i < std::min(rows.size(), kRescoredAtOnce); ++i) {
-    TRIPOD_TRY(step.rescore(rows[i].record, request.force(), page.rescoring));
+    TRIPOD_TRY(step.rescore(rows[i].record, request.force(), allowances, page.rescoring));
   }
   if (rows.size() > kRescoredAtOnce) page.next = rows[kRescoredAtOnce - 1].key;
   page.changes = TRIPOD_TRY(step.commit(page.next.empty() ? Sync::kPower : Sync::kProcess));

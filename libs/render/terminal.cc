@@ -59,7 +59,7 @@ std::string share(const pb::Finding& finding, std::uint32_t score) {
   if (finding.weight() == 0) return "";
   std::string text = fmt::format("{} of {}", finding.points(), count(score, "point"));
   if (finding.points() == finding.weight()) return text;
-  return fmt::format("{}; it weighs {}, but repeats a rule's finding", text, finding.weight());
+  return fmt::format("{}, though it weighs {}", text, finding.weight());
 }
 
 std::string describe(const pb::Review& review) {
@@ -92,6 +92,7 @@ class ReportWriter {
       page_.section("Summary");
       page_.tab(2).wrap(report_.summary()).end();
     }
+    silenced();
     findings();
     techniques();
     if (!report_.capabilities().empty()) {
@@ -168,6 +169,19 @@ class ReportWriter {
       page_.put(finding.disputed() ? ", disputed  " : "  ");
       page_.wrap(finding.title(), Ink::kBold).end();
       in_full ? full_finding(finding) : brief_finding(finding);
+    }
+  }
+
+  void silenced() {
+    if (!report_.silenced().empty()) page_.section("Silenced (they count for nothing)");
+    for (const pb::Silenced& entry : report_.silenced()) {
+      const pb::Finding& finding = entry.finding();
+      page_.tab(3).put("- " + pb::Finding::Severity_Name(finding.severity()) + "  ");
+      page_.wrap(finding.title(), Ink::kBold).end();
+      page_.field(kFindingIndent, "Allowance",
+                  entry.allowance().id() + ": " + scope(entry.allowance()));
+      page_.field(kFindingIndent, "Reason", entry.allowance().reason());
+      complete_ ? full_finding(finding) : brief_finding(finding);
     }
   }
 

@@ -61,6 +61,13 @@ std::string app_title(const pb::App& app) {
               " ");
 }
 
+std::string scope(const pb::Allowance& allowance) {
+  std::string time = allowance.expires().substr(0, std::string_view("2030-06-30T00:00").size());
+  std::ranges::replace(time, 'T', ' ');
+  return fmt::format("{}, signer {:.12}, {} {} UTC", allowance.package(), allowance.signer(),
+                     allowance.expired() ? "expired" : "until", time);
+}
+
 void put_points(Page& page, std::span<const pb::CodePoint* const> points) {
   const std::size_t margin = page.column();
   const pb::CodePoint* previous = nullptr;

@@ -26,6 +26,9 @@ std::string file_size(std::uint64_t bytes);
 // "Notes (com.example.notes) 1.2".
 std::string app_title(const pb::App& app);
 
+// "com.example.notes, signer 1a2b3c4d5e6f, until 2030-06-30 00:00 UTC".
+std::string scope(const pb::Allowance& allowance);
+
 // Instructions with their offsets, each run of them under the name of its method. The first line
 // continues the current one, and the rest align with it.
 void put_points(Page& page, std::span<const pb::CodePoint* const> points);

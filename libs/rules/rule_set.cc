@@ -14,7 +14,8 @@ std::string_view built_in_rules();
 namespace tripod::rules {
 namespace {
 
-// Once a finding cites this much, the matches in further children add nothing for a reader.
+// Once a finding cites this much, each further child is cited just once: an allowance must still
+// know whose code matched.
 constexpr int kEnoughEvidence = 24;
 
 pb::Finding finding_of(const pb::Rule& rule) {
@@ -91,10 +92,11 @@ std::vector<pb::Finding> RuleSet::match(const pb::Bundle& bundle) const {
       const Match& match = matcher.match(rule);
       if (!match) continue;
       pb::Finding& finding = by_id.try_emplace(id, finding_of(rule)).first->second;
-      if (finding.evidence_size() >= kEnoughEvidence) continue;
+      const bool enough = finding.evidence_size() >= kEnoughEvidence;
       for (const pb::Evidence& evidence : *match) {
         *finding.add_evidence() = evidence;
         finding.mutable_evidence()->rbegin()->set_origin(part->origin());
+        if (enough) break;
       }
     }
   }

@@ -26,6 +26,9 @@ inline constexpr Table<pb::Report> kReports{'r'};
 // By the sample's hash, the time, and a hash of the sighting.
 inline constexpr Table<pb::Sighting> kSightings{'s'};
 
+// By id.
+inline constexpr Table<pb::Allowance> kAllowances{'a'};
+
 inline std::string state_prefix(pb::Job::State state) {
   return fmt::format("{}/", static_cast<int>(state));
 }

@@ -1,5 +1,5 @@
 tripod_library(verdict
-  SOURCES carry_over.cc claim_verifier.cc findings.cc judge.cc policy.cc ranker.cc report.cc
+  SOURCES allowance.cc carry_over.cc claim_verifier.cc findings.cc judge.cc policy.cc ranker.cc report.cc
           summary.cc techniques.cc verifier.cc
   USES base knowledge rules)
 tripod_embed_yaml(tripod_verdict built_in_policy PROTO policy.proto MESSAGE Policy

@@ -67,6 +67,15 @@ std::string unread(const pb::Report& report) {
   return {};
 }
 
+// A sentence and a space, or nothing.
+std::string silenced(const pb::Report& report) {
+  if (report.silenced().empty()) return {};
+  std::vector<std::string> titles;
+  for (const pb::Silenced& entry : report.silenced())
+    titles.push_back(as_phrase(entry.finding().title()));
+  return fmt::format("Silenced by an allowance: {}. ", list(titles, kFindingsInReason));
+}
+
 // What the reason adds when the policy has put the rules or the score in charge.
 std::string explain_decider(const pb::Verdict& verdict) {
   if (verdict.decider() == pb::Verdict::rules) return "The policy lets the rules decide.";
@@ -87,10 +96,12 @@ std::string explain_label(const pb::Report& report) {
   if (verdict.label() == pb::Verdict::unknown) {
     reason = fmt::format("The app's main logic may not have been read: {}.", unread(report));
   } else if (found.empty()) {
-    reason = "Nothing that was found goes beyond what honest apps do.";
+    reason = fmt::format("Nothing {}that was found goes beyond what honest apps do.",
+                         report.silenced().empty() ? "" : "else ");
   } else {
     reason = fmt::format("Verified: {}.", list(found, kFindingsInReason));
   }
+  reason.insert(0, silenced(report));
   if (verdict.decider() != pb::Verdict::model) return reason + " " + explain_decider(verdict);
   const pb::Verdict::Label model = verdict.model_label();
   const std::string& said = pb::Verdict::Label_Name(model);
@@ -109,9 +120,11 @@ std::string explain_label(const pb::Report& report) {
 
 std::string summarize(const pb::Report& report) {
   const std::vector<std::string> found = alerts(report);
-  std::string text = found.empty()
-                         ? "No sign of abuse was found."
-                         : fmt::format("Signs of abuse: {}.", list(found, kFindingsInSummary));
+  std::string text =
+      found.empty()
+          ? fmt::format("No {}sign of abuse was found.", report.silenced().empty() ? "" : "other ")
+          : fmt::format("Signs of abuse: {}.", list(found, kFindingsInSummary));
+  text.insert(0, silenced(report));
   if (!report.capabilities().empty()) {
     text += fmt::format(
         " The app's own code {}.",

@@ -6,5 +6,5 @@ target_include_directories(client_core PUBLIC ${CMAKE_SOURCE_DIR}/services)
 target_link_libraries(client_core PUBLIC tripod_bus tripod_render tripod_store)
 
 tripod_program(tripod
-  SOURCES inspect.cc main.cc records.cc rescore.cc
+  SOURCES allow.cc inspect.cc main.cc records.cc rescore.cc
   LINKS client_core extractor_launcher CLI11::CLI11)

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/process.h"
+#include "client/allow.h"
 #include "client/inspect.h"
 #include "client/options.h"
 #include "client/records.h"
@@ -37,6 +38,7 @@ class CommandLine {
     add_scanning();
     add_records();
     add_rescore();
+    add_allow();
     add_inspect();
   }
 
@@ -181,6 +183,28 @@ class CommandLine {
         });
   }
 
+  void add_allow() {
+    add_rare_command(
+        "allow", "Silence a false alarm for a verified signer, package and rule",
+        [this](Session& s) { return allow(s, allow_); },
+        [this](CLI::App& app) {
+          app.add_option("ACTION", allow_.action, "add, list or remove")
+              ->check(CLI::IsMember({"add", "list", "remove"}).description(""))
+              ->type_name("")
+              ->required();
+          add_list(app, "TARGET", allow_.targets,
+                   "For add: the hash of a sample of that signer and package. For remove: an id");
+          app.add_option("--rule", allow_.rule, "The rule that raises the false alarm")
+              ->multi_option_policy(CLI::MultiOptionPolicy::Throw)
+              ->type_name("ID");
+          app.add_option("--reason", allow_.reason, "Why it is false; reports show this")
+              ->type_name("TEXT");
+          app.add_option("--expires", allow_.expires,
+                         "Days, as 90d, or a date in UTC, as 2030-06-30")
+              ->type_name("WHEN");
+        });
+  }
+
   void add_inspect() {
     CLI::App& app = add_command("inspect", "Look inside one app, and store nothing", nullptr);
     app.add_option("FILE", inspect_.file, "An app")->type_name("")->required();
@@ -201,6 +225,7 @@ class CommandLine {
   bool force_ = false;
   std::uint32_t revision_ = 0;
   Hashes hashes_;
+  AllowRequest allow_;
   ScanRequest scan_;
   InspectRequest inspect_;
 };

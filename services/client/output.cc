@@ -77,6 +77,13 @@ void Output::rescored(const pb::Rescored& change) {
   print(options_.json ? render::json(change) + "\n" : change_line(change));
 }
 
+void Output::allowance(const pb::Allowance& allowance) {
+  if (options_.json) return print(render::json(allowance) + "\n");
+  print(printable(fmt::format("{}  {}  {}: {}", allowance.id(), allowance.rule(),
+                              render::scope(allowance), allowance.reason())) +
+        "\n");
+}
+
 void Output::receipt(const pb::Receipt& receipt) {
   print(options_.json
             ? render::json(receipt) + "\n"

@@ -31,6 +31,7 @@ class Output {
   void brief(const pb::Report& report);
   void listing(const pb::Listing& listing);
   void rescored(const pb::Rescored& change);
+  void allowance(const pb::Allowance& allowance);
   void receipt(const pb::Receipt& receipt);
   void job(const pb::JobStatus& job);
   void status(const pb::Status& status);

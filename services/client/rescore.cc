@@ -2,8 +2,6 @@
 
 #include <set>
 
-#include "render/words.h"
-
 namespace tripod::client {
 namespace {
 
@@ -28,11 +26,10 @@ class Rescorer {
       return {};
     }));
     for (const pb::Rescoring::Pending& pending : pending_) TRIPOD_TRY(finish(pending));
-    Output::note(
-        fmt::format("{}: {} with a new label, {} with other changes, {} unchanged{}",
-                    render::count(relabelled_ + adjusted_ + unchanged_ + failed_, "report"),
-                    relabelled_, adjusted_, unchanged_,
-                    failed_ == 0 ? "" : fmt::format(", {} failed and kept as before", failed_)));
+    Output::note(fmt::format(
+        "{} checked: {} with a new label, {} with other changes, {} unchanged{}",
+        relabelled_ + adjusted_ + unchanged_ + failed_, relabelled_, adjusted_, unchanged_,
+        failed_ == 0 ? "" : fmt::format(", {} failed and kept as before", failed_)));
     return {};
   }
 

@@ -11,6 +11,7 @@
 #include "coordinator/desk.h"
 #include "coordinator/scheduler.h"
 #include "coordinator/spool_watcher.h"
+#include "jobs/allowances.h"
 #include "jobs/tasks.h"
 #include "jobs/versions.h"
 #include "store/samples.h"
@@ -176,6 +177,11 @@ class Daemon {
         return reply;
       case pb::Request::kRescore:
         return rescore(request.rescore());
+      case pb::Request::kAllow:
+        return record("added", TRIPOD_TRY(jobs::add_allowance(parts_.store, request.allow())));
+      case pb::Request::kDisallow:
+        return record("removed",
+                      TRIPOD_TRY(jobs::remove_allowance(parts_.store, request.disallow())));
       case pb::Request::kWait:
         *reply.mutable_job() =
             jobs::status_of(TRIPOD_TRY(parts_.store.get(store::kJobs, request.wait())));
@@ -222,6 +228,15 @@ class Daemon {
     pb::Reply reply;
     reply.set_next(page.next);
     *reply.mutable_rescoring() = std::move(page.rescoring);
+    return reply;
+  }
+
+  pb::Reply record(std::string_view verb, const pb::Allowance& allowance) {
+    log_.info("allowance {} {}: {} for {}, signer {}, until {}: {}", allowance.id(), verb,
+              allowance.rule(), allowance.package(), allowance.signer(), allowance.expires(),
+              allowance.reason());
+    pb::Reply reply;
+    *reply.add_allowances() = allowance;
     return reply;
   }
 

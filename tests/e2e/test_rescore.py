@@ -50,7 +50,7 @@ def test_a_new_policy_applies_to_chosen_samples_or_all(tripod, copies, override)
     assert show(tripod, second) == second
     done = tripod.run("rescore")
     assert f"label {second['verdict']['label']} -> benign" in done.stdout
-    assert "2 reports: 1 with a new label, 0 with other changes, 1 unchanged" in done.stderr
+    assert "2 checked: 1 with a new label, 0 with other changes, 1 unchanged" in done.stderr
     assert [entry["verdict"]["label"] for entry in tripod.json("list")] == ["benign"] * 2
     assert show(tripod, first, "--revision", 1) == first
     assert [report["revision"] for report in tripod.json("scan", *apps)] == [2, 2]
@@ -126,7 +126,7 @@ def test_only_a_new_extractor_needs_the_samples_bytes(tripod, build_app, overrid
 
 
 def test_rescore_names_what_it_cannot_find(tripod, tmp_path):
-    assert "0 reports" in tripod.run("rescore").stderr
+    assert "0 checked" in tripod.run("rescore").stderr
     assert "no such sample" in tripod.run("rescore", "abc", status=2).stderr
     (tmp_path / "note.txt").write_text("Not an app.")
     (receipt,) = tripod.json("submit", tmp_path / "note.txt")
