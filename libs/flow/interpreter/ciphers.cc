@@ -234,7 +234,8 @@ std::optional<std::string> pbkdf2(std::string_view algorithm, std::string_view p
     for (int shift = 24; shift >= 0; shift -= 8) link += static_cast<char>(index >> shift);
     std::string sum(hashed->size(), 0);
     for (std::size_t round = 0; round < rounds; ++round) {
-      link = *digest(algorithm, outer + *digest(algorithm, link.insert(0, inner)));
+      link = *digest(algorithm, link.insert(0, inner));
+      link = *digest(algorithm, link.insert(0, outer));
       mix_into(sum, link);
     }
     output += sum;

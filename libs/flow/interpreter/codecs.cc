@@ -37,7 +37,8 @@ std::optional<std::string> encode_utf8(std::u16string_view text) {
   for (std::size_t at = 0; at < text.size(); ++at) {
     char32_t code = text[at];
     if (is_surrogate(code)) {
-      if (code > 0xdbff || ++at == text.size() || text[at] >> 10 != 0x37) return std::nullopt;
+      ++at;
+      if (code > 0xdbff || at == text.size() || text[at] >> 10 != 0x37) return std::nullopt;
       code = (code - 0xd7c0) << 10 | (text[at] & 0x3ff);
     }
     int tail = static_cast<int>(code > 0x7f) + (code > 0x7ff) + (code > 0xffff);

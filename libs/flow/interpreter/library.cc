@@ -44,8 +44,9 @@ bool is_among(std::string_view name, std::string_view list) {
 
 Library::Library(const program::Program& program)
     : program_(program), names_(program.type_count()) {
-  for (const auto& [package, classes] : kClasses) {
-    any_alternative(classes, [&](std::string_view name) {
+  for (const auto& entry : kClasses) {
+    const std::string_view package = entry.first;
+    any_alternative(entry.second, [&](std::string_view name) {
       const TypeId type = program.find_type(fmt::format("L{}/{};", package, name));
       if (type) names_[type.value] = name.substr(name.find('/') + 1);
       return false;
