@@ -132,14 +132,14 @@ TEST(Indicators, FindsNumbersAndTokens) {
 TEST(Indicators, FindsWalletsOnlyWithTheRightChecksum) {
   // The first three hash the word "inert". The rest are the examples of BIP 173, BIP 350 and
   // EIP-55, and the address that the Monero project publishes.
+  const char* monero =
+      "44AFFq5kSiGBoZ4NMDwYtN18obc8AemS33DBLWs3H7otXft3"
+      "XjrpDtQGv7SqSsaBYBb98uNbr2VBBEt7f2wfn3RVGQBEP3A";
   for (std::string wallet :
        {"15fMUiFHSsTKdsSHxWXhofp14XHv9GvP1o", "36MNQFjizmmhj38j5cCJEJAwD3adh2reia",
         "TEdZUmd1bbaGo3VvYnBRKpW8yK3ELY5fQ7", "bc1qw508d6qejxtdg4y5r3zarvary0c5xw7kv8f3t4",
         "bc1p0xlxvlhemja6c4dqv22uapctqupfhlxm9h8z3k2e72q4k9hcz7vqzk5jj0",
-        "0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAed",
-        "44AFFq5kSiGBoZ4NMDwYtN18obc8AemS33DBLWs3H7otXft3XjrpDtQGv7SqSsaBYBb98uNbr2VBBEt7f2wfn3RVGQ"
-        "B"
-        "EP3A"}) {
+        "0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAed", monero}) {
     EXPECT_THAT(in_text("Pay to " + wallet + "."), ElementsAre("wallet " + wallet));
     wallet[20] = wallet[20] == '2' ? '3' : '2';
     EXPECT_THAT(in_text(wallet), IsEmpty()) << wallet;

@@ -359,11 +359,9 @@ TEST(DecodedStrings, SurvivesDamagedCode) {
   const std::string original = test::assemble(decoders());
   std::mt19937 random(7);
   std::size_t found = 0;
-  for (int round = 0; round < 100; ++round) {
+  for (int round = 0; round < 1000; ++round) {
     std::string bytes = original;
-    for (int i = 0; i < 6; ++i) {
-      bytes[(bytes.size() / 2) + (random() % (bytes.size() / 2))] = static_cast<char>(random());
-    }
+    for (int i = 0; i < 6; ++i) bytes[random() % bytes.size()] = static_cast<char>(random());
     App app({bytes});
     for (const DecodedString& string : app.strings().all()) {
       EXPECT_LT(string.offset, app.loaded().program().body(string.method).value().code.units());

@@ -12,7 +12,10 @@ Members::Members(const program::Hierarchy& hierarchy)
     : hierarchy_(hierarchy), program_(hierarchy.program()), is_defined_(program_.field_count()) {
   for (const program::Class& defined : program_.classes()) {
     if (hierarchy.is_platform(defined.type)) continue;
-    for (const dex::DefinedField& field : defined.fields) is_defined_[field.index] = true;
+    for (const dex::DefinedField& field : defined.fields) {
+      // A damaged class may list another's field.
+      if (program_.field({field.index}).owner == defined.type) is_defined_[field.index] = true;
+    }
   }
 }
 
