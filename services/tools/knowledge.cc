@@ -64,7 +64,7 @@ Result<> replace_file(const fs::path& path, std::string_view bytes) {
 
 Result<> announce_change(const Context& context) {
   TRIPOD_TRY(knowledge_status(context));
-  client::Output::note("restart tripodd if one is running; samples are ranked anew when next seen");
+  client::Output::note("run 'tripod rescore' to apply it to stored reports and a running tripodd");
   return {};
 }
 

@@ -5,6 +5,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from test_agents import backend  # noqa: F401
 
 RULE = """
 title: Asks for SMS
@@ -215,3 +216,14 @@ def test_the_benchmark_on_mitres_bundle(tripod, test_data):
     figures = tripod.json("knowledge", "benchmark", test_data / "data/mobile-attack-18.0.json")
     assert [(f["index"], f["queries"]) for f in figures] == [("built in", 1304), ("imported", 1304)]
     assert version(tripod) == "18.0"
+
+
+def test_explorers_use_the_import_and_embeddings(tripod, imported, server, backend, build_app):  # noqa: F811
+    imported(bundle())
+    arguments = ["scan", build_app("forwarder"), "--model-url", backend.url]
+    tripod.env["TRIPOD_MODEL_EMBEDDINGS_URL"] = server.url + "/broken/v1"
+    assert "embeddings backend" in tripod.run(*arguments, status=2).stderr
+    tripod.env["TRIPOD_MODEL_EMBEDDINGS_URL"] = server.url + "/v1"
+    [report] = tripod.json(*arguments)
+    assert (report["analysis"], report["versions"]["attack"]) == ("model_reviewed", "99.1")
+    assert any("T9001" in prompt for prompt in backend.prompts("explorer"))

@@ -157,3 +157,11 @@ def test_a_yara_rule_that_never_ends_leaves_a_gap(tripod, overrides, app):
     [gap] = [gap for gap in report["coverage"]["gaps"] if gap["kind"] == "yara"]
     assert gap["main_logic"] and "did not finish" in gap["reason"]
     assert report["findings"]
+
+
+def test_rescore_applies_new_yara_rules(tripod, overrides, app):
+    [before] = tripod.json("scan", app)
+    overrides({"yara/r.yar": "rule late { condition: true }"})
+    tripod.run("rescore")
+    [after] = tripod.json("show", before["sample"]["sha256"])
+    assert list(yara_findings(after)) == ["r.yar:late"]
