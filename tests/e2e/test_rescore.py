@@ -132,3 +132,12 @@ def test_rescore_names_what_it_cannot_find(tripod, tmp_path):
     (receipt,) = tripod.json("submit", tmp_path / "note.txt")
     assert "has no report" in tripod.run("rescore", receipt["sample"]["sha256"], status=2).stderr
     assert "--force" in tripod.run("rescore", "--help").stdout
+
+
+def test_a_new_yara_rule_runs_on_stored_samples(tripod, build_app, override, tmp_path):
+    tripod.run("scan", build_app("forwarder"))
+    (tmp_path / "overrides/yara").mkdir()
+    override("yara/ours.yar", 'rule Host { strings: $a = "forwarder.invalid" condition: $a }')
+    (change,) = tripod.json("rescore")
+    (gained,) = change["gained"]
+    assert gained.startswith("rule:yara/ours")
