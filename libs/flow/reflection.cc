@@ -45,8 +45,6 @@ Reflection find_reflection(Constants& constants) {
   const auto each_call = [&](std::string_view api, auto visit) {
     for (const MethodId method : constants.apis().methods(api)) {
       for (const program::Site site : program.sites(method)) {
-        // A library cannot know the app's names, and what it does know is no secret.
-        if (constants.ownership().is_library(site.method)) continue;
         if (const auto place = place_of(constants.bodies(), site)) visit(site, *place);
       }
     }
@@ -78,6 +76,8 @@ Reflection find_reflection(Constants& constants) {
           if (name.kind != Constant::Kind::kText || !name.is_exact()) continue;
           ReflectiveCall call{site, owner.kind == Constant::Kind::kClass ? owner.value : "",
                               name.value};
+          // A library cannot know the app's names, so a namesake there would be chance.
+          if (call.owner.empty() && constants.ownership().is_library(site.method)) continue;
           call.targets = app_targets(hierarchy, call);
           for (const MethodId target : call.targets)
             found.links.push_back({site.method, site.offset, target});

@@ -80,10 +80,17 @@ void plan(Job& job) {
   if (job.tickets().empty()) want(job, Ticket::conclude);
 }
 
+// Feeds carry notes beside their samples, and a page saved as a page is no failed download.
+bool is_side_file(std::string_view name) {
+  constexpr std::array kEndings = {".json", ".html", ".htm", ".xml", ".txt", ".csv", ".md", ".log"};
+  return std::ranges::any_of(kEndings, [&](const char* ending) { return name.ends_with(ending); });
+}
+
 void take_extraction(Job& job, const pb::Extraction& extraction) {
   if (extraction.has_unsupported()) {
     const pb::Unsupported& what = extraction.unsupported();
-    return stop(job, what.broken() ? Job::failed : Job::skipped,
+    return stop(job,
+                what.broken() && !is_side_file(job.sighting().name()) ? Job::failed : Job::skipped,
                 "not an app that can be analysed: " + what.description());
   }
   job.set_extracted(true);

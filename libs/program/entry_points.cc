@@ -76,7 +76,7 @@ EntryPoints::EntryPoints(const Hierarchy& hierarchy, const pb::App& app, const L
   }
   for (const std::string& name : layouts.classes) add_class(pb::Entry::activity, name);
   add_mains();
-  if (app.components().empty() && roots_.empty()) add_public_code();
+  if (app.package().empty() || (app.components().empty() && roots_.empty())) add_public_code();
   read_annotations(app.package().empty() ||
                    std::ranges::count(app.components(), pb::Component::instrumentation,
                                       &pb::Component::kind) > 0);
@@ -119,7 +119,7 @@ void EntryPoints::add_mains() {
   }
 }
 
-// Code with no components and no main is loaded by an app, which may call all that it can name.
+// Code with no components is loaded by an app, which may call all that it can name.
 void EntryPoints::add_public_code() {
   const std::array bases = {
       std::pair(pb::Entry::activity, hierarchy_.find("Landroid/app/Activity;")),

@@ -30,7 +30,7 @@ class EntryPoints {
               Notes& notes);
 
   // Enabled components, the application, views in layouts, `main` methods and tests. For code with
-  // neither a manifest nor a `main`, whatever its host could call.
+  // no manifest, whatever its host could call.
   std::span<const Root> roots() const { return roots_; }
 
   // The methods that the platform may call on an instance of `type`.

@@ -9,6 +9,8 @@ namespace tripod::program {
 namespace {
 
 constexpr std::uint32_t kSmallestLibrary = 12;
+// An SDK that starts itself from the manifest brings more classes than this.
+constexpr std::size_t kSmallestSdk = 100;
 
 enum class Naming : std::uint8_t { kOther, kOwn, kLibrary };
 
@@ -77,6 +79,46 @@ Ownership::Ownership(const Program& program, const pb::App& app)
   for (const Class& defined : program.classes()) ++sizes[web_of(defined.type.value)];
   for (const Class& defined : program.classes()) {
     if (sizes[web_of(defined.type.value)] < kSmallestLibrary) library_[defined.type.value] = false;
+  }
+  claim_planted_components(app);
+}
+
+void Ownership::claim_planted_components(const pb::App& app) {
+  std::vector<TypeId> components;
+  for (const pb::Component& component : app.components()) {
+    std::string descriptor = "L" + component.name() + ";";
+    std::ranges::replace(descriptor, '.', '/');
+    const TypeId type = program_.find_type(descriptor);
+    // One with no filter runs only if the library itself starts it.
+    const bool is_triggered =
+        !component.filters().empty() || component.kind() == pb::Component::provider;
+    if (type && is_library(type) && is_triggered && component.enabled()) components.push_back(type);
+  }
+  if (components.empty()) return;
+  // Marks, and returns, the library classes that `start` leads to and that are not yet marked.
+  std::vector<bool> marked(library_.size());
+  const auto spread = [&](std::vector<TypeId> found, std::size_t most) {
+    for (std::size_t i = 0; i < found.size() && found.size() < most; ++i) {
+      each_named_type(program_, *program_.find_class(found[i]), [&](TypeId named) {
+        if (!is_library(named) || marked[named.value]) return;
+        marked[named.value] = true;
+        found.push_back(named);
+      });
+    }
+    return found;
+  };
+  std::vector<TypeId> own;
+  for (const Class& defined : program_.classes()) {
+    if (!is_library(defined.type)) own.push_back(defined.type);
+  }
+  spread(std::move(own), SIZE_MAX);
+  for (const TypeId component : components) {
+    if (marked[component.value]) continue;
+    const std::vector<TypeId> cluster = spread({component}, kSmallestSdk);
+    for (const TypeId type : cluster) {
+      marked[type.value] = false;
+      if (cluster.size() < kSmallestSdk) library_[type.value] = false;
+    }
   }
 }
 

@@ -6,10 +6,11 @@
 
 namespace tripod::program {
 
-// Malware borrows library names, so a name is only the first of three tests. A library class
+// Malware borrows library names, so a name is only the first test. A library class
 //   - lies in the package of a well-known library, outside the app's own package;
 //   - never names a class of the app's own package, which did not exist when it was compiled;
-//   - belongs to a web of such classes that refer to each other, and is not one of a few strays.
+//   - belongs to a web of such classes that refer to each other, and is not one of a few strays;
+//   - is not in a small cluster that only a component of the manifest leads to.
 // Whatever is in doubt, renamed libraries included, counts as the app's own.
 class Ownership {
  public:
@@ -21,6 +22,8 @@ class Ownership {
   bool is_library(MethodId method) const { return library_[program_.method(method).owner.value]; }
 
  private:
+  void claim_planted_components(const pb::App& app);
+
   const Program& program_;
   std::vector<bool> library_;
 };

@@ -131,6 +131,30 @@ TEST(Bundle, ACallHasItsConstantsAndALibrarysNameHidesNothing) {
   EXPECT_EQ(bundle.SerializeAsString(), App().bundle().SerializeAsString());
 }
 
+TEST(Bundle, AComponentPlantedInALibraryIsTheAppsOwn) {
+  std::string classes = R"smali(
+    .class public Landroidx/core/C0;
+    .super Landroid/content/BroadcastReceiver;
+    .method public onReceive(Landroid/content/Context;Landroid/content/Intent;)V
+      .locals 1
+      new-instance v0, Landroidx/core/C1;
+      invoke-virtual {v0}, Landroid/app/admin/DevicePolicyManager;->lockNow()V
+      return-void
+    .end method
+  )smali";
+  for (int i = 1; i <= 20; ++i) {
+    classes += fmt::format(".class Landroidx/core/C{};\n.super Landroidx/core/C{};\n", i, i + 1);
+  }
+  const auto is_library = [&](const std::string& components) {
+    App app({{"AndroidManifest.xml", manifest("<application>" + components + "</application>")},
+             {"classes.smali", classes}});
+    return facts_of(app.bundle(), "onReceive").library();
+  };
+  EXPECT_TRUE(is_library(""));
+  EXPECT_FALSE(is_library(
+      R"(<receiver android:name="androidx.core.C0"><intent-filter><action android:name="a.B"/></intent-filter></receiver>)"));
+}
+
 TEST(Bundle, UnreadLogicIsAMajorGap) {
   EXPECT_THAT(major_gaps(App().bundle()), IsEmpty());
   Sources sources = app_sources();

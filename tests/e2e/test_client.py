@@ -108,7 +108,7 @@ def test_a_directory_is_walked_and_odd_names_stay_text(tripod, copies, tmp_path)
 
 def test_a_feed_gives_a_report_for_each_app_in_it(tripod, copies, tmp_path):
     apps = copies(3)
-    inner = archive({"deep.apk": apps[1].read_bytes(), "notes.pdf": PDF})
+    inner = archive({"deep.apk": apps[1].read_bytes(), "notes.pdf": PDF, "meta.json": b"{}"})
     members = {"one": apps[0].read_bytes(), "inner.zip": inner, "miss.apk": PAGE}
     feed = write(tmp_path / "daily.zip", archive(members | {"three.apk": apps[2].read_bytes()}))
     for times in (1, 2):
@@ -118,7 +118,7 @@ def test_a_feed_gives_a_report_for_each_app_in_it(tripod, copies, tmp_path):
         seen = [(s["name"], s["feed"], s["batch"]) for s in reports[1]["sightings"]]
         assert seen == [("deep.apk", f"{feed}!/inner.zip", "night")] * times
         assert "daily.zip!/miss.apk: " in done.stderr
-        assert "1 skipped (not Android), 1 failed" in done.stderr
+        assert "2 skipped (not Android), 1 failed" in done.stderr
 
 
 def test_a_feed_of_many_pages_loses_no_member(tripod, tmp_path):
