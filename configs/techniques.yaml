@@ -4,6 +4,8 @@
 # replaces  Revoked ids that now mean this technique.
 # minimum   The weakest evidence that can show the technique: present, reachable or flows. It is
 #           never `declared`, since a permission alone shows nothing.
+# shown_by  Capabilities of the catalogue. A citation of that grade must be a use of one of them, or a
+#           flow from or to one. Without it, any code will do: no API marks the technique.
 # summary   What the agents are told, with the mistake that is most often made.
 # keywords  Only searched. getDeviceId also matches "device id".
 attack_version: "18.0"
@@ -12,6 +14,7 @@ techniques:
     name: Boot or Logon Initialization Scripts
     tactics: [persistence]
     minimum: reachable
+    shown_by: [root.tamper]
     summary: Writes itself into scripts that the system runs at start-up, which takes root.
     keywords: >-
       init.d init.rc install-recovery.sh boot script startup daemon system partition rooted survive
@@ -20,6 +23,7 @@ techniques:
     name: Exploitation for Privilege Escalation
     tactics: [privilege-escalation]
     minimum: reachable
+    shown_by: [root.exploit, command.exec, code.native, code.load]
     summary: Attacks a flaw in the kernel or a system service to become root.
     keywords: >-
       exploit vulnerability CVE root rooting elevate escalate privileges kernel DirtyCow Towelroot
@@ -53,6 +57,7 @@ techniques:
     name: Download New Code at Runtime
     tactics: [defense-evasion]
     minimum: reachable
+    shown_by: [code.load, code.loader_name, package.install, package.shell, web.script]
     summary: Fetches code after installation and runs it.
     keywords: >-
       download load execute additional new code runtime dynamic DexClassLoader
@@ -62,6 +67,7 @@ techniques:
     name: Stored Application Data
     tactics: [collection]
     minimum: reachable
+    shown_by: [apps.private_data, browser.read, cookies.read, accounts.read, storage.shared]
     summary: Takes what other apps have stored, such as chat databases or saved logins.
     keywords: >-
       steal collect extract application data database messages chat conversations WhatsApp Telegram
@@ -71,6 +77,7 @@ techniques:
     name: Clipboard Data
     tactics: [collection, credential-access]
     minimum: reachable
+    shown_by: [clipboard.read, clipboard.watch]
     summary: Reads or watches the clipboard.
     keywords: >-
       clipboard ClipboardManager getPrimaryClip addPrimaryClipChangedListener copied paste
@@ -79,12 +86,15 @@ techniques:
     name: Input Capture
     tactics: [collection, credential-access]
     minimum: reachable
+    shown_by: [accessibility.read, keyboard.input, password.field, text.field, window.add, web.load,
+               web.script]
     summary: Captures what the user enters, by any means.
     keywords: input capture intercept user entry credentials password PIN pattern typed steal
   - id: T1417.001
     name: Keylogging
     tactics: [collection, credential-access]
     minimum: reachable
+    shown_by: [accessibility.read, keyboard.input]
     summary: Records keystrokes or typed text, through a keyboard or an accessibility service.
     keywords: >-
       keylogger keylogging keystrokes log keys typed text fields InputMethodService keyboard
@@ -94,6 +104,7 @@ techniques:
     name: GUI Input Capture
     tactics: [credential-access, collection]
     minimum: reachable
+    shown_by: [password.field, text.field, window.add, web.load, web.script]
     summary: >-
       Shows a false screen or overlay that collects logins or card details. The overlay permission
       alone is not this.
@@ -105,6 +116,7 @@ techniques:
     name: Software Discovery
     tactics: [discovery]
     minimum: reachable
+    shown_by: [apps.list, apps.foreground, accessibility.app, apps.finance, apps.security]
     summary: Lists the apps that are installed.
     keywords: >-
       list installed applications apps packages enumerate getInstalledPackages
@@ -114,12 +126,14 @@ techniques:
     name: Security Software Discovery
     tactics: [discovery]
     minimum: reachable
+    shown_by: [apps.security]
     summary: Looks for antivirus or other security apps.
     keywords: antivirus security products software installed detect check AV scanner package names
   - id: T1420
     name: File and Directory Discovery
     tactics: [discovery]
     minimum: reachable
+    shown_by: [file.list, media.read]
     summary: Walks storage to learn which files and folders exist.
     keywords: >-
       list files directories folders enumerate search listFiles walk tree external storage SD card
@@ -129,6 +143,7 @@ techniques:
     name: System Network Connections Discovery
     tactics: [discovery]
     minimum: reachable
+    shown_by: [network.peers, wifi.read]
     summary: Learns which networks, cell towers or devices are connected or near.
     keywords: >-
       network connections nearby cell towers base stations Bluetooth devices getAllCellInfo
@@ -137,6 +152,7 @@ techniques:
     name: System Network Configuration Discovery
     tactics: [discovery]
     minimum: reachable
+    shown_by: [device.id, device.operator, network.state, wifi.read]
     summary: >-
       Reads the device's network and SIM identity: numbers, addresses and carrier.
     keywords: >-
@@ -147,6 +163,7 @@ techniques:
     name: Internet Connection Discovery
     tactics: [discovery]
     minimum: reachable
+    shown_by: [network.state, wifi.read]
     summary: Checks whether and how the device is online.
     keywords: >-
       internet connection connectivity status online check network information state type
@@ -156,6 +173,7 @@ techniques:
     name: Wi-Fi Discovery
     tactics: [discovery]
     minimum: reachable
+    shown_by: [wifi.read]
     summary: Reads details of Wi-Fi networks, joined or near.
     keywords: >-
       Wi-Fi wifi wireless SSID BSSID WifiManager getConnectionInfo getScanResults
@@ -164,12 +182,14 @@ techniques:
     name: Network Service Scanning
     tactics: [discovery]
     minimum: reachable
+    shown_by: [network.socket, command.exec]
     summary: Probes other hosts for open ports and services.
     keywords: port scan scanning local network hosts subnet services probe isReachable nmap
   - id: T1424
     name: Process Discovery
     tactics: [discovery]
     minimum: reachable
+    shown_by: [apps.processes, apps.foreground, command.exec]
     summary: Lists running processes or finds the app in front.
     keywords: >-
       running processes list tasks services foreground application getRunningAppProcesses
@@ -179,6 +199,7 @@ techniques:
     name: System Information Discovery
     tactics: [discovery]
     minimum: reachable
+    shown_by: [device.id, device.info]
     summary: Reads the device's model, system version and other traits.
     keywords: >-
       device information system fingerprint model manufacturer brand OS Android version Build SDK
@@ -188,6 +209,7 @@ techniques:
     name: Exploitation of Remote Services
     tactics: [lateral-movement]
     minimum: reachable
+    shown_by: [network.socket, network.send]
     summary: Attacks servers or devices that the phone's network can reach.
     keywords: >-
       exploit remote services internal enterprise corporate network lateral movement router SMB ADB
@@ -196,6 +218,7 @@ techniques:
     name: Audio Capture
     tactics: [collection]
     minimum: reachable
+    shown_by: [audio.record]
     summary: Records sound from the microphone or from calls.
     keywords: >-
       record audio microphone sound voice ambient surroundings phone calls conversations eavesdrop
@@ -204,6 +227,7 @@ techniques:
     name: Location Tracking
     tactics: [collection, discovery]
     minimum: reachable
+    shown_by: [location.read, location.watch]
     summary: Finds out where the device is.
     keywords: >-
       location GPS track tracking coordinates latitude longitude geolocation position
@@ -227,6 +251,7 @@ techniques:
     name: Application Layer Protocol
     tactics: [command-and-control]
     minimum: reachable
+    shown_by: [network.send, network.receive, network.http, network.socket]
     summary: Talks to its operator over an everyday protocol such as mail, MQTT or push messages.
     keywords: >-
       command control C2 communicate protocol SMTP email MQTT XMPP IRC FTP DNS Firebase Cloud
@@ -235,6 +260,7 @@ techniques:
     name: Web Protocols
     tactics: [command-and-control]
     minimum: reachable
+    shown_by: [network.send, network.receive, network.http, web.load]
     summary: Talks to its operator over HTTP, HTTPS or WebSocket.
     keywords: >-
       HTTP HTTPS POST GET requests WebSocket web command control C2 server communicate communication
@@ -250,6 +276,7 @@ techniques:
     name: Abuse Accessibility Features
     tactics: [collection, credential-access]
     minimum: reachable
+    shown_by: [accessibility.read, accessibility.app, accessibility.find, accessibility.act]
     summary: >-
       Uses an accessibility service to read the screen or act for the user. Declaring the service is
       not enough.
@@ -276,6 +303,7 @@ techniques:
     name: Lockscreen Bypass
     tactics: [initial-access]
     minimum: reachable
+    shown_by: [keyguard.disable, admin.password, accessibility.act, input.inject]
     summary: Gets past the lock screen.
     keywords: >-
       lock screen lockscreen bypass unlock keyguard disableKeyguard requestDismissKeyguard PIN
@@ -284,12 +312,14 @@ techniques:
     name: Network Denial of Service
     tactics: [impact]
     minimum: reachable
+    shown_by: [network.send, network.socket]
     summary: Floods or jams a network so that others cannot use it.
     keywords: DDoS denial of service flood jam bandwidth UDP SYN attack
   - id: T1471
     name: Data Encrypted for Impact
     tactics: [impact]
     minimum: reachable
+    shown_by: [crypto.cipher]
     summary: Encrypts the user's files to hold them to ransom.
     keywords: >-
       ransomware encrypt files ransom payment Cipher CipherOutputStream AES storage SD card
@@ -327,6 +357,7 @@ techniques:
     name: Web Service
     tactics: [command-and-control]
     minimum: reachable
+    shown_by: [network.bot, network.hidden_host, network.send, network.receive, network.http]
     summary: Uses a public web service as its link to the operator.
     keywords: >-
       legitimate web service Telegram bot Discord Twitter Pastebin GitHub Dropbox Google Drive
@@ -335,6 +366,7 @@ techniques:
     name: Dead Drop Resolver
     tactics: [command-and-control]
     minimum: reachable
+    shown_by: [network.hidden_host, network.receive]
     summary: Reads its server's address from a public page or profile.
     keywords: >-
       dead drop resolver retrieve C2 address social media profile Twitter Telegram channel Pastebin
@@ -343,6 +375,7 @@ techniques:
     name: Bidirectional Communication
     tactics: [command-and-control]
     minimum: reachable
+    shown_by: [network.bot, network.receive]
     summary: Both takes orders and returns results through a public web service.
     keywords: >-
       bidirectional two-way Telegram bot API getUpdates sendMessage Firebase cloud storage Dropbox
@@ -351,12 +384,14 @@ techniques:
     name: One-Way Communication
     tactics: [command-and-control]
     minimum: reachable
+    shown_by: [network.bot, network.receive]
     summary: Takes orders from a public web service and answers nothing there.
     keywords: one-way receive commands Firebase push Twitter feed web service C2
   - id: T1509
     name: Non-Standard Port
     tactics: [command-and-control]
     minimum: reachable
+    shown_by: [network.socket, network.listen, network.http]
     summary: Connects on a port that its protocol does not normally use.
     keywords: >-
       non-standard unusual port ports TCP Socket InetSocketAddress raw custom high communicate C2
@@ -364,6 +399,7 @@ techniques:
     name: Video Capture
     tactics: [collection]
     minimum: reachable
+    shown_by: [camera.capture, video.record]
     summary: Takes photos or video with the camera.
     keywords: >-
       camera photos pictures video record take capture front rear images takePicture CameraManager
@@ -372,6 +408,7 @@ techniques:
     name: Screen Capture
     tactics: [collection]
     minimum: reachable
+    shown_by: [screen.capture, accessibility.read, command.exec]
     summary: Takes screenshots or records the display.
     keywords: >-
       screenshot screenshots screen capture record recording stream MediaProjection
@@ -380,6 +417,7 @@ techniques:
     name: Input Injection
     tactics: [defense-evasion, impact]
     minimum: reachable
+    shown_by: [accessibility.act, input.inject, command.exec]
     summary: Taps, swipes or types as if it were the user.
     keywords: >-
       inject input clicks taps gestures swipe press buttons simulate mimic user performAction
@@ -389,6 +427,7 @@ techniques:
     name: Access Notifications
     tactics: [collection, credential-access]
     minimum: reachable
+    shown_by: [notification.read, notification.dismiss]
     summary: Reads or dismisses other apps' notifications.
     keywords: >-
       notifications NotificationListenerService onNotificationPosted StatusBarNotification
@@ -397,12 +436,14 @@ techniques:
     name: Encrypted Channel
     tactics: [command-and-control]
     minimum: reachable
+    shown_by: [crypto.cipher, crypto.algorithm]
     summary: Adds encryption of its own to its traffic. Base64 or XOR alone is obfuscation instead.
     keywords: encrypted channel encrypt C2 communication traffic TLS SSL custom
   - id: T1521.001
     name: Symmetric Cryptography
     tactics: [command-and-control]
     minimum: reachable
+    shown_by: [crypto.cipher, crypto.algorithm]
     summary: Encrypts its traffic with a shared key. Base64 or XOR alone is obfuscation instead.
     keywords: >-
       symmetric AES DES RC4 Blowfish CBC ECB SecretKeySpec Cipher encrypt decrypt C2 communication
@@ -411,6 +452,7 @@ techniques:
     name: Asymmetric Cryptography
     tactics: [command-and-control]
     minimum: reachable
+    shown_by: [crypto.cipher, crypto.algorithm]
     summary: Encrypts its traffic or session key with a public key.
     keywords: >-
       asymmetric RSA public key elliptic curve X509EncodedKeySpec encrypt C2 communication traffic
@@ -425,6 +467,7 @@ techniques:
     name: Archive Collected Data
     tactics: [collection]
     minimum: reachable
+    shown_by: [archive.write, crypto.cipher]
     summary: Compresses or encrypts what it has gathered before sending it.
     keywords: >-
       archive compress zip gzip encrypt collected stolen data before prior exfiltration upload
@@ -433,6 +476,7 @@ techniques:
     name: Data from Local System
     tactics: [collection]
     minimum: reachable
+    shown_by: [storage.shared, media.read, browser.read, apps.private_data, file.list]
     summary: Takes files from the device, such as photos and documents.
     keywords: >-
       collect steal exfiltrate upload local files documents photos pictures images videos gallery
@@ -442,6 +486,7 @@ techniques:
     name: Foreground Persistence
     tactics: [defense-evasion, persistence]
     minimum: reachable
+    shown_by: [task.foreground]
     summary: >-
       Holds a foreground service to stay alive or keep its sensors. A restart timer is not this.
     keywords: >-
@@ -451,6 +496,7 @@ techniques:
     name: Ingress Tool Transfer
     tactics: [command-and-control]
     minimum: reachable
+    shown_by: [network.receive, network.download]
     summary: Brings further files or tools onto the device.
     keywords: >-
       download files additional tools payload transfer from C2 server to device DownloadManager
@@ -467,6 +513,7 @@ techniques:
     name: Compromise Application Executable
     tactics: [persistence]
     minimum: reachable
+    shown_by: [package.install, package.shell, root.tamper]
     summary: Alters or replaces another installed app. Being a repackaged app is not this.
     keywords: >-
       modify replace patch infect other installed legitimate application APK executable inject Janus
@@ -475,6 +522,7 @@ techniques:
     name: SMS Control
     tactics: [impact]
     minimum: reachable
+    shown_by: [sms.send, sms.default_app, broadcast.abort, content.delete]
     summary: Sends, deletes or blocks text messages.
     keywords: >-
       send SMS text messages sendTextMessage sendMultipartTextMessage SmsManager delete block
@@ -484,6 +532,7 @@ techniques:
     name: Scheduled Task/Job
     tactics: [execution, persistence]
     minimum: reachable
+    shown_by: [task.schedule]
     summary: Has the system run it later or again and again.
     keywords: >-
       schedule scheduled task job periodic timer interval every minutes hours AlarmManager
@@ -492,6 +541,7 @@ techniques:
     name: Proxy Through Victim
     tactics: [defense-evasion]
     minimum: reachable
+    shown_by: [network.socket, network.listen, network.vpn]
     summary: Relays other people's traffic through the device.
     keywords: >-
       proxy SOCKS SOCKS5 tunnel relay traffic residential ServerSocket SSH port forwarding victim
@@ -499,6 +549,7 @@ techniques:
     name: Call Control
     tactics: [collection, impact, command-and-control]
     minimum: reachable
+    shown_by: [phone.call, phone.control, phone.forwarding, broadcast.result]
     summary: Places, answers, blocks or forwards phone calls.
     keywords: >-
       make place phone calls dial answer block reject forward forwarding redirect incoming outgoing
@@ -507,6 +558,7 @@ techniques:
     name: Hooking
     tactics: [defense-evasion]
     minimum: reachable
+    shown_by: [code.hook]
     summary: Intercepts function calls in other code with a hooking framework.
     keywords: >-
       hook hooking Xposed LSPosed Frida Substrate Magisk framework findAndHookMethod functions API
@@ -514,6 +566,7 @@ techniques:
     name: Command and Scripting Interpreter
     tactics: [execution]
     minimum: reachable
+    shown_by: [command.exec, web.script]
     summary: Runs commands or scripts in an interpreter. A switch over its own actions is not this.
     keywords: execute commands scripts interpreter JavaScript Lua Python evaluateJavascript engine
   - id: T1623.001
@@ -521,6 +574,7 @@ techniques:
     name: Unix Shell
     tactics: [execution]
     minimum: reachable
+    shown_by: [command.exec]
     summary: Runs shell commands, with Runtime.exec or ProcessBuilder.
     keywords: >-
       shell commands execute run Runtime exec ProcessBuilder sh su bash reverse remote terminal
@@ -545,6 +599,7 @@ techniques:
     name: Hijack Execution Flow
     tactics: [persistence]
     minimum: reachable
+    shown_by: [root.tamper, code.hook]
     summary: Diverts the way that the system starts or links programs so that its code runs.
     keywords: hijack execution flow LD_PRELOAD replace library path
   - id: T1625.001
@@ -552,6 +607,7 @@ techniques:
     name: System Runtime API Hijacking
     tactics: [persistence]
     minimum: reachable
+    shown_by: [root.tamper, code.hook]
     summary: Replaces part of Android's runtime so that every app runs its code.
     keywords: >-
       replace patch system runtime library libandroid_runtime libdvm framework Zygote API hijack
@@ -560,6 +616,7 @@ techniques:
     name: Abuse Elevation Control Mechanism
     tactics: [privilege-escalation]
     minimum: reachable
+    shown_by: [admin.request, admin.lock, admin.wipe, admin.password, admin.restrict, root.shell]
     summary: Misuses a legitimate way of gaining higher rights.
     keywords: elevation elevated privileges su superuser request root access prompt
   - id: T1626.001
@@ -567,6 +624,7 @@ techniques:
     name: Device Administrator Permissions
     tactics: [privilege-escalation]
     minimum: reachable
+    shown_by: [admin.request, admin.lock, admin.wipe, admin.password, admin.restrict]
     summary: >-
       Asks for or uses device-administrator rights. Ordinary dangerous permissions are not this.
     keywords: >-
@@ -577,6 +635,7 @@ techniques:
     name: Execution Guardrails
     tactics: [defense-evasion]
     minimum: reachable
+    shown_by: [location.read, device.operator, device.info]
     summary: Acts only on devices that meet its conditions.
     keywords: guardrails conditions only execute activate target check environment specific
   - id: T1627.001
@@ -584,6 +643,7 @@ techniques:
     name: Geofencing
     tactics: [defense-evasion]
     minimum: reachable
+    shown_by: [location.read, location.watch, device.operator]
     summary: Acts only in, or never in, certain places.
     keywords: >-
       geofence geofencing country region location language locale SIM country code CIS only activate
@@ -592,6 +652,8 @@ techniques:
     name: Hide Artifacts
     tactics: [defense-evasion]
     minimum: reachable
+    shown_by: [component.toggle, sound.mute, notification.dismiss, broadcast.abort,
+               network.download_notice, file.write]
     summary: Keeps signs of itself from the user.
     keywords: hide conceal artifacts hidden invisible transparent excludeFromRecents
   - id: T1628.001
@@ -599,6 +661,7 @@ techniques:
     name: Suppress Application Icon
     tactics: [defense-evasion]
     minimum: reachable
+    shown_by: [component.toggle]
     summary: Takes its own icon off the launcher.
     keywords: >-
       hide hides icon launcher app drawer home screen remove suppress setComponentEnabledSetting
@@ -608,6 +671,8 @@ techniques:
     name: User Evasion
     tactics: [defense-evasion]
     minimum: reachable
+    shown_by: [sound.mute, notification.dismiss, broadcast.abort, network.download_notice,
+               settings.write, event.screen]
     summary: Times or masks what it does so that the user does not notice.
     keywords: >-
       user evasion screen off locked idle motion sensor accelerometer mute silence volume dim
@@ -622,12 +687,15 @@ techniques:
     name: Impair Defenses
     tactics: [defense-evasion]
     minimum: reachable
+    shown_by: [admin.request, admin.lock, admin.wipe, admin.password, admin.restrict,
+               accessibility.act, apps.kill, settings.write, command.exec]
     summary: Weakens whatever would detect, stop or remove it.
     keywords: impair defenses battery optimization whitelist Doze kill processes block interfere
   - id: T1629.001
     name: Prevent Application Removal
     tactics: [defense-evasion]
     minimum: reachable
+    shown_by: [accessibility.act, admin.lock, admin.password, admin.wipe, admin.restrict]
     summary: Stops the user from uninstalling it.
     keywords: >-
       prevent uninstall uninstallation removal block settings screen back home button
@@ -637,6 +705,7 @@ techniques:
     name: Device Lockout
     tactics: [defense-evasion]
     minimum: reachable
+    shown_by: [admin.lock, admin.password, window.add, screen.pin, accessibility.act]
     summary: Locks the user out of the device.
     keywords: >-
       lock device screen lockout lockNow locker overlay full-screen ransom note prevent user
@@ -645,6 +714,7 @@ techniques:
     name: Disable or Modify Tools
     tactics: [defense-evasion]
     minimum: reachable
+    shown_by: [settings.protection, apps.security, root.tamper]
     summary: Turns off or alters security tools and settings.
     keywords: >-
       disable Google Play Protect antivirus security software SELinux setenforce uninstall kill
@@ -653,6 +723,7 @@ techniques:
     name: Indicator Removal on Host
     tactics: [defense-evasion]
     minimum: reachable
+    shown_by: [file.delete, content.delete, package.uninstall, admin.wipe]
     summary: Clears away traces of what it did.
     keywords: remove traces evidence indicators clean logs history cover tracks
   - id: T1630.001
@@ -660,6 +731,7 @@ techniques:
     name: Uninstall Malicious Application
     tactics: [defense-evasion]
     minimum: reachable
+    shown_by: [package.uninstall, package.shell]
     summary: Uninstalls itself.
     keywords: >-
       uninstall itself self-destruct remove delete suicide kill switch ACTION_DELETE
@@ -669,6 +741,7 @@ techniques:
     name: File Deletion
     tactics: [defense-evasion]
     minimum: reachable
+    shown_by: [file.delete, admin.wipe, command.exec]
     summary: Deletes files, or wipes the device, to leave nothing behind.
     keywords: >-
       delete files deletion remove wipe erase File.delete wipeData factory reset directories after
@@ -697,6 +770,7 @@ techniques:
     name: Subvert Trust Controls
     tactics: [defense-evasion]
     minimum: reachable
+    shown_by: [settings.sources, settings.protection]
     summary: Undermines the checks that decide which apps are trusted.
     keywords: subvert trust controls certificate warning bypass restricted settings
   - id: T1632.001
@@ -704,6 +778,7 @@ techniques:
     name: Code Signing Policy Modification
     tactics: [defense-evasion]
     minimum: reachable
+    shown_by: [settings.sources, settings.protection]
     summary: Changes settings so that untrusted apps can be installed.
     keywords: >-
       unknown sources install_non_market_apps enable allow installation code signing policy
@@ -712,6 +787,7 @@ techniques:
     name: Virtualization/Sandbox Evasion
     tactics: [defense-evasion]
     minimum: reachable
+    shown_by: [analysis.emulator, analysis.debugger, device.info]
     summary: Behaves differently when it thinks that it is being analysed.
     keywords: sandbox evasion anti-analysis delay sleep dormant wait before virtual
   - id: T1633.001
@@ -719,6 +795,7 @@ techniques:
     name: System Checks
     tactics: [defense-evasion]
     minimum: reachable
+    shown_by: [analysis.emulator, analysis.debugger, device.info, root.check]
     summary: Tests for an emulator, a debugger or a test device.
     keywords: >-
       emulator emulated detect check sandbox virtual machine analysis environment anti-emulation
@@ -741,6 +818,7 @@ techniques:
     name: Protected User Data
     tactics: [collection]
     minimum: reachable
+    shown_by: [sms.read, contacts.read, calllog.read, calendar.read, accounts.read]
     summary: Reads personal data that Android keeps behind a permission.
     keywords: protected personal user data content provider ContentResolver query
   - id: T1636.001
@@ -748,6 +826,7 @@ techniques:
     name: Calendar Entries
     tactics: [collection]
     minimum: reachable
+    shown_by: [calendar.read]
     summary: Reads the calendar.
     keywords: >-
       calendar events entries appointments CalendarContract READ_CALENDAR
@@ -757,6 +836,7 @@ techniques:
     name: Call Log
     tactics: [collection]
     minimum: reachable
+    shown_by: [calllog.read]
     summary: Reads the history of calls.
     keywords: >-
       call log logs history records CallLog READ_CALL_LOG content://call_log phone incoming outgoing
@@ -766,6 +846,7 @@ techniques:
     name: Contact List
     tactics: [collection]
     minimum: reachable
+    shown_by: [contacts.read]
     summary: Reads the address book.
     keywords: >-
       contacts contact list address book phonebook ContactsContract READ_CONTACTS
@@ -775,6 +856,7 @@ techniques:
     name: SMS Messages
     tactics: [collection]
     minimum: reachable
+    shown_by: [sms.read, sms.parse]
     summary: Reads stored or arriving text messages.
     keywords: >-
       SMS MMS text messages inbox read intercept collect steal exfiltrate monitor incoming received
@@ -784,6 +866,7 @@ techniques:
     name: Accounts
     tactics: [collection]
     minimum: reachable
+    shown_by: [accounts.read]
     summary: Lists the accounts that are set up on the device.
     keywords: >-
       accounts AccountManager getAccounts GET_ACCOUNTS registered Google email names list collect
@@ -805,6 +888,7 @@ techniques:
     name: Adversary-in-the-Middle
     tactics: [collection]
     minimum: reachable
+    shown_by: [network.vpn, nfc.read, nfc.emulate, settings.write]
     summary: Puts itself in the path of the device's traffic.
     keywords: >-
       man-in-the-middle MITM adversary intercept redirect network traffic VpnService VPN proxy
@@ -813,6 +897,7 @@ techniques:
     name: Exfiltration Over Alternative Protocol
     tactics: [exfiltration]
     minimum: flows
+    shown_by: [network.send, sms.send]
     summary: Sends stolen data by another route than its command channel.
     keywords: >-
       exfiltrate alternative protocol separate server email SMTP FTP SFTP cloud storage upload
@@ -820,6 +905,7 @@ techniques:
     name: Exfiltration Over Unencrypted Non-C2 Protocol
     tactics: [exfiltration]
     minimum: flows
+    shown_by: [network.send]
     summary: Sends stolen data in the clear, by another route than its command channel.
     keywords: exfiltrate unencrypted plaintext cleartext HTTP FTP SMTP email upload data
   - id: T1640
@@ -832,6 +918,7 @@ techniques:
     name: Data Manipulation
     tactics: [impact]
     minimum: reachable
+    shown_by: [clipboard.write, accessibility.act]
     summary: Alters data to change an outcome.
     keywords: manipulate alter modify tamper data insert
   - id: T1641.001
@@ -839,6 +926,7 @@ techniques:
     name: Transmitted Data Manipulation
     tactics: [impact]
     minimum: reachable
+    shown_by: [clipboard.write, accessibility.act]
     summary: Swaps data on its way, such as a wallet address in the clipboard.
     keywords: >-
       clipper replace swap clipboard cryptocurrency wallet address setPrimaryClip modify transaction
@@ -847,6 +935,7 @@ techniques:
     name: Endpoint Denial of Service
     tactics: [impact]
     minimum: reachable
+    shown_by: [admin.password, admin.lock, window.add, screen.pin]
     summary: Makes the device unusable.
     keywords: >-
       denial of service unusable lock change reset password PIN passcode resetPassword brick freeze
@@ -856,6 +945,7 @@ techniques:
     name: Generate Traffic from Victim
     tactics: [impact]
     minimum: reachable
+    shown_by: [sms.send, phone.call, ads.show, web.load, web.click, web.script, intent.address]
     summary: >-
       Makes traffic that earns money: premium messages, subscriptions or false ad views.
     keywords: >-
@@ -867,6 +957,7 @@ techniques:
     name: Out of Band Data
     tactics: [command-and-control]
     minimum: reachable
+    shown_by: [sms.send, sms.read, notification.read, nfc.read]
     summary: >-
       Takes orders or sends data outside the internet link, by SMS, NFC or Bluetooth. Local staging
       is not this.
@@ -877,6 +968,7 @@ techniques:
     name: Compromise Client Software Binary
     tactics: [persistence]
     minimum: reachable
+    shown_by: [root.tamper]
     summary: Alters system programs in order to stay on the device.
     keywords: >-
       system partition /system/bin /system/app binary replace modify install itself remount
@@ -885,6 +977,7 @@ techniques:
     name: Exfiltration Over C2 Channel
     tactics: [exfiltration]
     minimum: flows
+    shown_by: [network.send]
     summary: Sends stolen data to the server that commands it.
     keywords: >-
       exfiltrate exfiltration upload send collected stolen data C2 command control server channel
@@ -914,6 +1007,7 @@ techniques:
     name: Phishing
     tactics: [initial-access]
     minimum: reachable
+    shown_by: [sms.send, web.load]
     summary: Sends or shows deceptive messages that lure people to a link or an install.
     keywords: >-
       phishing smishing SMS link messages lure distributed spread delivered email fake website
@@ -928,6 +1022,7 @@ techniques:
     name: Data Destruction
     tactics: [impact]
     minimum: reachable
+    shown_by: [admin.wipe, file.delete, content.delete, package.uninstall, command.exec]
     summary: Destroys the user's data.
     keywords: >-
       destroy destruction wipe wiper erase delete data files contacts factory reset wipeData format

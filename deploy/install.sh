@@ -26,7 +26,7 @@ install_build_packages() {
 
 # What tests/fixtures/build_app.sh runs.
 install_fixture_packages() {
-  install_packages aapt android-framework-res default-jre-headless libsmali-java zipalign
+  install_packages aapt android-framework-res default-jdk-headless libsmali-java zipalign
 }
 
 # Puts first in PATH a Python environment that holds the requirements in the file named.

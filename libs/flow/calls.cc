@@ -164,6 +164,10 @@ void Propagation::leave_to_platform(const From& from, const Node& exit) {
       hand_to(from, exit.method, exit.subject, exit.path);
     return escape(from, exit.path);
   }
+  if (std::ranges::binary_search(inputs_.graph.entries().bridges(), exit.method)) {
+    if (const auto start = place_of(constants_.bodies(), {exit.method, 0}))
+      sink(from, *start, "web.bridge");
+  }
   for (const pb::FlowRelay& relay : flow_models().relays()) {
     if (!relay.from().ends_with(program_.text(method.name)) ||
         std::ranges::count(constants_.apis().overrides(relay.from()), exit.method) == 0) {

@@ -1,6 +1,7 @@
 #include "flow/flows.h"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include "flow/propagation.h"
@@ -15,6 +16,7 @@ constexpr std::int64_t kOwnStepsPerSource = 1'000'000;
 constexpr std::int64_t kLeastStepsPerSource = 1'000;
 constexpr std::int64_t kStepsBeforeNarrowing = 50'000;
 constexpr std::int64_t kLibraryStepsPerSource = 10'000;
+constexpr std::int64_t kMinorStepsPerApp = 40'000;
 constexpr std::int64_t kStepsPerApp = 3'000'000;
 constexpr std::int64_t kLibraryStepsPerApp = 60'000;
 constexpr std::int64_t kSearchStepsPerApp = 20'000'000;
@@ -149,17 +151,29 @@ class FlowList {
   std::vector<Flow> flows_;
 };
 
+bool is_about_commands(const pb::FlowInterest& interest) {
+  return lists(interest.from(), "network.receive");
+}
+
 bool is_private(std::string_view source) {
   return std::ranges::any_of(flow_models().interests(), [&](const pb::FlowInterest& interest) {
-    return interest.leak() && lists(interest.from(), source);
+    return !is_about_commands(interest) && lists(interest.from(), source);
   });
+}
+
+// Paths, assets and typed text are everywhere, and what is done with them is mostly done nearby.
+bool is_minor(std::string_view source) {
+  return source != "network.receive" &&
+         std::ranges::none_of(flow_models().interests(), [&](const pb::FlowInterest& interest) {
+           return interest.leak() && lists(interest.from(), source);
+         });
 }
 
 // The reachable methods in which data from outside could command something.
 std::vector<MethodId> find_goals(const FlowInputs& inputs) {
   std::set<std::string_view> commands;
   for (const pb::FlowInterest& interest : flow_models().interests()) {
-    if (interest.leak()) continue;
+    if (!is_about_commands(interest)) continue;
     commands.insert(interest.to().begin(), interest.to().end());
     commands.insert(interest.selects().begin(), interest.selects().end());
   }
@@ -171,7 +185,7 @@ std::vector<MethodId> find_goals(const FlowInputs& inputs) {
   return goals;
 }
 
-// Returns the node of each source. Private sources must come first.
+// Returns the node of each source. Private sources must come first, and minor ones last.
 std::vector<NodeId> propagate(const FlowInputs& inputs, std::span<const Source> sources,
                               std::span<const MethodId> goals, Propagation& propagation,
                               Notes& notes) {
@@ -179,26 +193,29 @@ std::vector<NodeId> propagate(const FlowInputs& inputs, std::span<const Source> 
   std::vector<NodeId> starts;
   std::int64_t own_steps = kStepsPerApp;
   std::int64_t library_steps = kLibraryStepsPerApp;
+  std::int64_t minor_steps = kMinorStepsPerApp;
   bool is_remote = false;
   for (const Source& source : sources) {
-    if (!is_private(source.capability) && !std::exchange(is_remote, true)) {
+    if (source.capability == "network.receive" && !std::exchange(is_remote, true)) {
       propagation.narrow_after(kStepsBeforeNarrowing,
                                [&] { return find_vicinity(inputs.graph, goals); });
     }
     starts.push_back(source.into ? propagation.seed_call(source.place, *source.into)
                                  : propagation.seed_value(source.place));
     const bool is_library = inputs.constants.ownership().is_library(source.place.method);
+    const bool minor = is_minor(source.capability);
+    std::int64_t& left = minor ? minor_steps : own_steps;
     // Every source keeps a little, so that a costly one cannot be used to hide the next.
-    const auto outcome =
-        propagation.run(std::clamp(own_steps, kLeastStepsPerSource, kOwnStepsPerSource),
-                        std::clamp(is_library ? library_steps : own_steps, kLeastStepsPerSource,
-                                   kLibraryStepsPerSource));
-    (is_library ? library_steps : own_steps) -= outcome.steps;
+    const auto outcome = propagation.run(
+        std::clamp(left, kLeastStepsPerSource, minor ? kLibraryStepsPerSource : kOwnStepsPerSource),
+        std::clamp(is_library ? library_steps : left, kLeastStepsPerSource,
+                   kLibraryStepsPerSource));
+    (is_library ? library_steps : left) -= outcome.steps;
     if (!outcome.cut_in_own_code && !outcome.cut_in_library) continue;
     const std::string reason =
         fmt::format("data from {} was not followed to its end in {}", source.capability,
                     outcome.cut_in_own_code ? "the app's own code" : "a library");
-    (notes.*(outcome.cut_in_own_code ? &Notes::major_gap : &Notes::gap))(
+    (notes.*(outcome.cut_in_own_code && !minor ? &Notes::major_gap : &Notes::gap))(
         "flow-budget", program.method_name(source.place.method), reason);
   }
   if (propagation.is_narrowed()) {
@@ -224,6 +241,7 @@ std::vector<Flow> find_flows(const FlowInputs& inputs, Notes& notes) {
                          : std::ranges::any_of(flow_models().interests(), starts_at);
   });
   std::ranges::stable_partition(sources, is_private, &Source::capability);
+  std::ranges::stable_partition(sources, std::not_fn(is_minor), &Source::capability);
   Propagation propagation(inputs, models, notes);
   const std::vector<NodeId> starts = propagate(inputs, sources, goals, propagation, notes);
 

@@ -91,6 +91,13 @@ std::vector<Source> find_sources(const FlowInputs& inputs, const Models& models,
       }
     }
   }
+  for (const MethodId method : inputs.graph.entries().bridges()) {
+    const Values* values = wanted("web.bridge") && inputs.graph.is_rooted(method)
+                               ? constants.bodies().of(method)
+                               : nullptr;
+    for (std::uint32_t slot = 1; values != nullptr && slot < values->parameter_count(); ++slot)
+      sources.push_back({"web.bridge", {method, values, values->parameter(slot)}});
+  }
   // A parameter comes after the calls in its method, which make the better citation.
   const auto key = [&](const Source& source) {
     return std::tuple(constants.ownership().is_library(source.place.method), source.place.method,

@@ -95,6 +95,7 @@ void Techniques::adopt(pb::TechniqueCatalogue bundle) {
     if (ours == nullptr) {
       const pb::TechniqueEntry* parent = find(split_once(entry.id(), ".").first);
       entry.set_minimum(parent != nullptr ? parent->minimum() : pb::Evidence::reachable);
+      if (parent != nullptr) *entry.mutable_shown_by() = parent->shown_by();
       continue;
     }
     pb::TechniqueEntry theirs = std::exchange(entry, *ours);

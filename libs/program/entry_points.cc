@@ -160,11 +160,13 @@ void EntryPoints::read_annotations(bool runs_tests) {
       if (runs_tests && name.starts_with(start)) meanings[type.value] = Meaning::kTest;
     }
   }
+  const TypeId bridge = hierarchy_.find("Landroid/webkit/JavascriptInterface;");
   const TypeId test_case = runs_tests ? hierarchy_.find("Ljunit/framework/TestCase;") : TypeId();
   for (const Class& defined : program_.classes()) {
     const std::size_t roots_before = roots_.size();
     for (const auto& [method, type] : program_.annotations(defined)) {
       if (meanings[type.value] == Meaning::kCallback) annotated_callbacks_.push_back(method);
+      if (type == bridge) bridges_.push_back(method);
       if (meanings[type.value] == Meaning::kTest)
         roots_.push_back({pb::Entry::test, defined.type, method});
     }
@@ -181,6 +183,7 @@ void EntryPoints::read_annotations(bool runs_tests) {
     if (roots_.size() > roots_before) roots_.push_back({pb::Entry::test, defined.type});
   }
   std::ranges::sort(annotated_callbacks_);
+  std::ranges::sort(bridges_);
 }
 
 bool EntryPoints::is_click_handler(MethodId method) const {

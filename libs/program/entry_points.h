@@ -37,6 +37,8 @@ class EntryPoints {
   std::vector<MethodId> callbacks(TypeId type) const;
   // Whether a callback runs only when the user acts.
   bool needs_user(MethodId callback) const;
+  // The methods that a page in a web view may call, sorted.
+  std::span<const MethodId> bridges() const { return bridges_; }
 
  private:
   void add_components(const pb::App& app, Notes& notes);
@@ -51,6 +53,7 @@ class EntryPoints {
   std::vector<StringId> user_callbacks_;  // Sorted, as are the next two.
   std::vector<StringId> click_handlers_;
   std::vector<MethodId> annotated_callbacks_;
+  std::vector<MethodId> bridges_;
 };
 
 }  // namespace tripod::program

@@ -9,8 +9,8 @@ namespace {
 using Routes = google::protobuf::RepeatedPtrField<pb::Route>;
 
 std::set<std::string_view> scope_names(pb::Condition::Scope scope, const Routes& routes,
-                                       std::initializer_list<std::string_view> methods) {
-  if (scope == pb::Condition::method) return methods;
+                                       const std::vector<std::string_view>& methods) {
+  if (scope == pb::Condition::method) return {methods.begin(), methods.end()};
   std::set<std::string_view> names;
   if (scope == pb::Condition::entry) {
     for (const pb::Route& route : routes) names.insert(entry_name(route));
@@ -69,8 +69,9 @@ std::map<std::string_view, Facts> Facts::split(pb::Condition::Scope scope) const
     }
   }
   for (const pb::Flow* flow : flows) {
-    for (const auto name :
-         scope_names(scope, flow->routes(), {flow->source().method(), flow->sink().method()})) {
+    std::vector<std::string_view> methods{flow->source().method(), flow->sink().method()};
+    for (const pb::CodePoint& step : flow->steps()) methods.emplace_back(step.method());
+    for (const auto name : scope_names(scope, flow->routes(), methods)) {
       parts[name].flows.push_back(flow);
     }
   }

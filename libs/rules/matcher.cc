@@ -42,7 +42,14 @@ std::string java_name(std::string name) {
 
 bool asks_for_route(const pb::Where& where) {
   return !where.entry().empty() || !where.action().empty() || where.has_exported() ||
-         where.has_launcher() || where.has_user_action();
+         where.has_launcher() || where.has_user_action() || where.has_background() ||
+         !where.through().empty();
+}
+
+// Whether `test` holds for the route's entry, or for a method that it calls on the way.
+bool visits(const pb::Route& route, const auto& test) {
+  return test(route.entry().method()) ||
+         std::ranges::any_of(route.path(), test, &pb::CodePoint::api);
 }
 
 bool forbids_user(const pb::Where* where) {
@@ -112,6 +119,7 @@ Matcher::Matcher(const pb::Bundle& bundle, const RulesById& rules, const Pattern
   }
   for (const pb::Component& component : bundle.app().components()) {
     permissions_.insert(component.permission());
+    if (component.kind() == pb::Component::service) services_.insert(component.name());
     if (!is_launcher(component)) continue;
     launchers_.insert(component.name());
     if (!component.target().empty()) launchers_.insert(component.target());
@@ -198,6 +206,14 @@ void Matcher::find_flows(const pb::FlowTest& test, const Context& context, Hits&
         !patterns_.found(test.sink_api(), flow->sink().api())) {
       continue;
     }
+    const auto is_on_the_way = [&](const std::string& pattern) {
+      const auto holds = [&](const pb::CodePoint& at) {
+        return patterns_.found(pattern, at.code());
+      };
+      return holds(flow->source()) || holds(flow->sink()) ||
+             std::ranges::any_of(flow->steps(), holds);
+    };
+    if (!std::ranges::all_of(test.via(), is_on_the_way)) continue;
     if (flow->library() && !(is_permitted(flow->from()) && is_permitted(flow->to()))) continue;
     // A flow's routes lead to its source, but the user may stand before its sink instead.
     if (only_for_user_.contains(flow->sink().method()) &&
@@ -293,17 +309,44 @@ bool Matcher::is_permitted(const std::string& capability) const {
          std::ranges::any_of(needed, [&](const auto& name) { return permissions_.contains(name); });
 }
 
+bool Matcher::is_in_background(const pb::Route& route) const {
+  const pb::Entry::Kind kind = route.entry().kind();
+  return kind == pb::Entry::service || kind == pb::Entry::receiver ||
+         visits(route, [&](const std::string& method) {
+           // A receiver need not be declared, and a worker runs in a library's service.
+           return method.find("->onReceive(Landroid/content/Context;") != std::string::npos ||
+                  method.find("->doWork(") != std::string::npos ||
+                  services_.contains(java_name(method.substr(0, method.find("->"))));
+         });
+}
+
+bool Matcher::names_launcher(const std::string& value) const {
+  const std::string name = java_name(value);
+  const std::string& package = bundle_.app().package();
+  // In getPackageName() + ".Main", only the end is a constant.
+  return std::ranges::any_of(launchers_, [&](const std::string& launcher) {
+    return name == launcher ||
+           (launcher.starts_with(package + ".") && name.ends_with(launcher.substr(package.size())));
+  });
+}
+
 bool Matcher::passes(const pb::Where& where, const pb::Route& route) const {
   const pb::Entry& entry = route.entry();
   return allows(where.entry(), entry.kind()) && allows_one_of(where.action(), entry.actions()) &&
          agrees(where.has_exported(), where.exported(), entry.exported()) &&
          agrees(where.has_user_action(), where.user_action(), route.user_action()) &&
+         (!where.has_background() || where.background() == is_in_background(route)) &&
+         visits(route,
+                [&](const std::string& name) { return patterns_.found(where.through(), name); }) &&
          (!where.has_launcher() ||
           where.launcher() == launchers_.contains(java_name(entry.component())));
 }
 
 bool Matcher::passes(const pb::UseTest& test, const Use& use) const {
-  if (!patterns_.found(test.api(), use.at().api())) return false;
+  if (!patterns_.found(test.api(), use.at().api()) ||
+      !patterns_.found(test.code(), use.at().code())) {
+    return false;
+  }
   if (use.string != nullptr) {
     return test.arguments().empty() && patterns_.found(test.value(), use.string->value());
   }
@@ -317,7 +360,7 @@ bool Matcher::passes(const pb::ArgumentTest& test, const pb::Argument& argument)
   const std::string& value = argument.value();
   return test.position() == argument.position() && allows(test.equals(), value) &&
          !contains(test.differs(), value) && patterns_.found(test.matches(), value) &&
-         (!test.has_launcher() || test.launcher() == launchers_.contains(java_name(value)));
+         (!test.has_launcher() || test.launcher() == names_launcher(value));
 }
 
 bool Matcher::passes(const pb::ComponentTest& test, const pb::Component& component) const {

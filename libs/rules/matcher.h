@@ -44,6 +44,8 @@ class Matcher {
                                         const Context& context) const;
   // Libraries carry code for permissions that the app never asks for, and that code cannot work.
   bool is_permitted(const std::string& capability) const;
+  bool is_in_background(const pb::Route& route) const;
+  bool names_launcher(const std::string& value) const;
   bool passes(const pb::Where& where, const pb::Route& route) const;
   bool passes(const pb::UseTest& test, const Use& use) const;
   bool passes(const pb::ArgumentTest& test, const pb::Argument& argument) const;
@@ -54,7 +56,8 @@ class Matcher {
   const Patterns& patterns_;
   const Catalogue& catalogue_;
   Facts facts_;
-  std::set<std::string_view> permissions_;    // Requested, or guarding a component.
+  std::set<std::string_view> permissions_;  // Requested, or guarding a component.
+  std::set<std::string_view> services_;
   std::set<std::string> launchers_;           // Java names, of aliases and of their targets too.
   std::set<std::string_view> only_for_user_;  // Methods whose every route has a user's action.
   std::map<std::pair<const Facts*, pb::Condition::Scope>, std::map<std::string_view, Facts>>

@@ -85,6 +85,9 @@ class CitationChecker {
     return fault("It names no method, manifest element or file.");
   }
 
+  // What the lead's facts say of the lines that have been checked.
+  const Shown& capabilities() const { return capabilities_; }
+
  private:
   // Each method on a route is reachable by the part of the route before it.
   void learn(const std::string& method,
@@ -146,7 +149,12 @@ class CitationChecker {
     };
     for (const pb::Flow& flow : lead_.flows()) {
       const pb::Route* route = flow.routes().empty() ? nullptr : &flow.routes(0);
-      if (on_line(flow.sink())) consider(cite(flow, route));
+      if (on_line(flow.source())) capabilities_.add(flow.from(), pb::Evidence::reachable);
+      if (!on_line(flow.sink())) continue;
+      pb::Evidence evidence = cite(flow, route);
+      capabilities_.add(flow.from(), evidence.grade());
+      capabilities_.add(flow.to(), evidence.grade());
+      consider(std::move(evidence));
     }
     if (best.grade() == pb::Evidence::no_grade) {
       const std::optional<pb::Route> found = TRIPOD_TRY(route_to(method));
@@ -161,6 +169,13 @@ class CitationChecker {
       point.set_offset(line.offset());
       consider(cite(point, {}, route));
       if (on_a_flow(method)) best.set_grade(pb::Evidence::reachable);
+    }
+    for (const pb::MethodFacts& facts : lead_.methods()) {
+      for (const rules::Use& use : rules::uses_in(facts)) {
+        if (on_line(use.at())) {
+          capabilities_.add(use.capability(), std::min(best.grade(), pb::Evidence::reachable));
+        }
+      }
     }
     best.set_code(line.text());
     return best;
@@ -227,6 +242,7 @@ class CitationChecker {
   const pb::Lead& lead_;
   const Ask& ask_;
   std::map<std::string, pb::Route> routes_;
+  Shown capabilities_;
 };
 
 }  // namespace
@@ -257,7 +273,7 @@ Result<Problems> verify_claim(pb::Thread& thread, const knowledge::Techniques& t
   }
   // Grades mean little until every citation holds.
   if (problems.empty()) {
-    problems = ground_techniques(claim, techniques);
+    problems = ground_techniques(claim, checker.capabilities(), techniques);
     if (!cites_code && claim.severity() > pb::Finding::info) {
       problems.emplace_back("A severity above info needs a citation of code, and there is none.");
     }

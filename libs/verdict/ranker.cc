@@ -21,7 +21,7 @@ Result<pb::Ranking> Ranker::rank(const pb::Bundle& bundle) const {
     for (pb::Technique& technique : *finding.mutable_techniques()) {
       technique.set_id(techniques_.current_id(technique.id()));
     }
-    const Problems left_off = ground_techniques(finding, techniques_);
+    const Problems left_off = ground_techniques(finding, Shown(bundle, finding), techniques_);
     pb::Review review = review_of(verify_rule_finding(bundle, techniques_, finding));
     if (review.decision() != pb::Review::accept) {
       return fail("{} failed verification: {}", finding.proposed_by(), review.reason());

@@ -95,7 +95,8 @@ Problems verify_rule_finding(const pb::Bundle& bundle, const knowledge::Techniqu
                                      pb::Evidence::Grade_Name(evidence.grade())));
     }
   }
-  std::ranges::move(ground_techniques(finding, techniques), std::back_inserter(problems));
+  std::ranges::move(ground_techniques(finding, Shown(bundle, finding), techniques),
+                    std::back_inserter(problems));
   return problems;
 }
 

@@ -23,7 +23,7 @@ using Ask = std::function<Result<pb::Answer>(const pb::Query&)>;
 using Problems = std::vector<std::string>;
 
 // Checks that `bundle` or one of its children holds each citation at the stated grade, and that
-// each technique is live and has evidence of its minimum grade. Completes the techniques from
+// each technique is live and has its minimum evidence. Completes the techniques from
 // their ids. The caller records the review.
 Problems verify_rule_finding(const pb::Bundle& bundle, const knowledge::Techniques& techniques,
                              pb::Finding& finding);
@@ -34,7 +34,7 @@ Problems verify_rule_finding(const pb::Bundle& bundle, const knowledge::Techniqu
 //   manifest               must name a permission, component or intent action of the app
 //   file                   must be an entry's name
 //
-// Each technique must be live, be in thread.retrieved, and have evidence of its minimum grade.
+// Each technique must be live, be in thread.retrieved, and have its minimum evidence.
 //
 // If there are no problems, the claim's evidence is replaced by what the sample says: the method's
 // full name, the whole line, the lead's origin, and the grade, route and flow that the lead's facts

@@ -1,13 +1,15 @@
-// Every built-in rule, through the real extractor, on the apps in apps/ that its `tests` name.
-// An app is one smali file, whose "#|" lines are the elements of its manifest's <application>,
-// and whose "#>" lines are a layout.
+// Every built-in rule, through the real extractor, on the apps that its `tests` name: those in
+// apps/, and the probes of tests/probes. An app in apps/ is one smali file, whose "#|" lines are
+// the elements of its manifest's <application>, and whose "#>" lines are a layout.
 #include <gmock/gmock.h>
 
 #include <set>
 #include <sstream>
 
 #include "base/file.h"
+#include "base/process.h"
 #include "extract/session.h"
+#include "rules/vocabulary.h"
 #include "rules/yaml_files.h"
 #include "support/message.h"
 #include "verdict/ranker.h"
@@ -19,8 +21,17 @@ namespace {
 namespace fs = std::filesystem;
 using test::must;
 
+// Holds the probes and their expected.tsv. Building them takes seconds, so it is done once.
+const fs::path& own_probes() {
+  static const test::TempDir folder;
+  if (fs::is_empty(folder.path()))
+    must(wait_for(must(spawn({"tests/probes/build.py", folder.path()}))));
+  return folder.path();
+}
+
 std::string build(const std::string& name) {
   const fs::path apps = "tests/rules/apps";
+  if (!fs::exists(apps / (name + ".smali"))) return must(read_file(own_probes() / (name + ".apk")));
   const std::string smali = must(read_file(apps / (name + ".smali")));
   std::string elements;
   std::string layout;
@@ -100,35 +111,109 @@ TEST(Demo, IsMaliciousOnAFlowAndConcealment) {
   EXPECT_THAT(rules_in(report), testing::IsSupersetOf({"sms/theft", "stealth/icon-hiding"}));
 }
 
-// The report on each app in `folder` of the test data, with its row of expected.tsv.
-void for_each_app(const std::string& folder, const auto& check) {
-  const auto data = test::test_data();
-  if (!data) GTEST_SKIP() << "set TRIPOD_TEST_DATA to run the rules on the " << folder;
+std::vector<std::string> split(const std::string& text, char separator) {
+  std::vector<std::string> parts;
+  std::istringstream stream(text);
+  for (std::string part; std::getline(stream, part, separator);) parts.push_back(part);
+  return parts;
+}
+
+// The report on each app in `folder`, with its row of expected.tsv.
+void for_each_app(const fs::path& folder, const auto& check) {
   const auto ranker = must(verdict::Ranker::load());
-  std::istringstream table(must(read_file(*data / folder / "expected.tsv")));
-  std::string line;
-  for (std::getline(table, line); std::getline(table, line);) {
-    std::vector<std::string> row;
-    std::istringstream cells(line);
-    for (std::string cell; std::getline(cells, cell, '\t');) row.push_back(cell);
-    const pb::Report report = triage(ranker, must(read_file(*data / folder / row[0])));
+  const auto lines = split(must(read_file(folder / "expected.tsv")), '\n');
+  for (const std::string& line : std::span(lines).subspan(1)) {
+    const auto row = split(line, '\t');
+    const pb::Report report = triage(ranker, must(read_file(folder / row[0])));
     SCOPED_TRACE(row[0] + ": " + report.verdict().reason());
     check(report, row);
   }
 }
 
+// Each probe gets its label, unless its note says why not, and nine techniques in ten are right.
+void expect_probes_pass(const fs::path& folder) {
+  double reported = 0;
+  double right = 0;
+  double wanted = 0;
+  double found = 0;
+  for_each_app(folder, [&](const pb::Report& report, const std::vector<std::string>& row) {
+    if (!row.back().starts_with("Missed: ")) {
+      EXPECT_THAT(pb::Verdict::Label_Name(report.verdict().label()),
+                  testing::MatchesRegex(row[1] == "yes" ? "suspicious|malicious" : "benign"));
+    }
+    std::set<std::string> unexplained;
+    for (const pb::Technique& technique : report.techniques()) unexplained.insert(technique.id());
+    const std::set<std::string> ids = unexplained;
+    for (const std::string& either : split(row[2], ',')) {
+      const auto choices = split(either, '|');
+      ++wanted;
+      found +=
+          std::ranges::any_of(choices, [&](const auto& id) { return ids.contains(id); }) ? 1 : 0;
+      for (const std::string& id : choices) unexplained.erase(id);
+    }
+    for (const std::string& id : split(row[3], ',')) unexplained.erase(id);
+    reported += static_cast<double>(ids.size());
+    right += static_cast<double>(ids.size() - unexplained.size());
+  });
+  EXPECT_GE(right / reported, 0.9);
+  EXPECT_GE(found / wanted, 0.9);
+}
+
 TEST(RealApps, NoneIsUnknownOrAboveItsWorstLabel) {
-  for_each_app("corpus", [](const pb::Report& report, const std::vector<std::string>& row) {
+  const auto data = test::test_data();
+  if (!data) GTEST_SKIP() << "set TRIPOD_TEST_DATA to run the rules on the corpus";
+  for_each_app(*data / "corpus", [](const pb::Report& report, const std::vector<std::string>& row) {
     EXPECT_THAT(pb::Verdict::Label_Name(report.verdict().label()),
                 testing::AnyOf("benign", row.back()));
   });
 }
 
-TEST(Probes, AlertExactlyWhenAbusive) {
-  for_each_app("probes", [](const pb::Report& report, const std::vector<std::string>& row) {
-    EXPECT_THAT(pb::Verdict::Label_Name(report.verdict().label()),
-                testing::MatchesRegex(row[1] == "yes" ? "suspicious|malicious" : "benign"));
-  });
+TEST(Probes, OfTheTestDataPass) {
+  const auto data = test::test_data();
+  if (!data) GTEST_SKIP() << "set TRIPOD_TEST_DATA to run the rules on its probes";
+  expect_probes_pass(*data / "probes");
+}
+
+TEST(Probes, OfOurOwnPass) {
+  expect_probes_pass(own_probes());
+  const auto ranker = must(verdict::Ranker::load());
+  for (const auto& file : fs::directory_iterator(own_probes() / "lookalikes")) {
+    EXPECT_THAT(triage(ranker, must(read_file(file.path()))).verdict().label(),
+                testing::AnyOf(pb::Verdict::benign, pb::Verdict::suspicious))
+        << file.path();
+  }
+}
+
+// The 60 Android techniques with the most procedure examples in ATT&CK 18.0, and one that ties.
+constexpr std::string_view kMostUsed =
+    "T1636.004 T1430 T1426 T1636.003 T1533 T1429 T1418 T1437.001 T1422 T1406 T1655.001 T1636.002 "
+    "T1407 T1512 T1582 T1409 T1417.002 T1646 T1513 T1624.001 T1628.001 T1404 T1422.001 T1630.002 "
+    "T1420 T1644 T1417.001 T1544 T1633.001 T1643 T1616 T1517 T1660 T1532 T1424 T1629.003 T1516 "
+    "T1575 T1422.002 T1421 T1632.001 T1521.002 T1645 T1509 T1626.001 T1629.001 T1623.001 "
+    "T1521.001 T1630.001 T1636.001 T1456 T1603 T1453 T1628.002 T1406.002 T1541 T1437 T1474.003 "
+    "T1481.001 T1414 T1642";
+
+TEST(BuiltInRules, CoverTheMostUsedTechniquesOrTheManualSaysWhyNot) {
+  const auto ranker = must(verdict::Ranker::load());
+  std::set<std::string> covered;
+  for (const auto& [id, rule] : ranker.rules().rules()) {
+    covered.insert({rule.behaviour(), rule.category()});
+    covered.insert(rule.attack().begin(), rule.attack().end());
+  }
+  const std::string manual = must(read_file("docs/rules.md"));
+  for (const std::string& id : split(std::string(kMostUsed), ' ')) {
+    EXPECT_NE(covered.contains(id), manual.find("\n| " + id + " ") != std::string::npos) << id;
+  }
+  EXPECT_THAT(covered, testing::IsSupersetOf(kBehaviours.begin(), kBehaviours.end()));
+  EXPECT_THAT(covered, testing::IsSupersetOf(kCategories.begin(), kCategories.end()));
+}
+
+TEST(Techniques, AreShownByCapabilitiesOfTheCatalogue) {
+  const Catalogue catalogue = must(Catalogue::load());
+  const auto techniques = must(knowledge::Techniques::load());
+  for (const pb::TechniqueEntry& entry : techniques.entries()) {
+    for (const std::string& id : entry.shown_by()) EXPECT_TRUE(catalogue.contains(id)) << id;
+  }
 }
 
 }  // namespace

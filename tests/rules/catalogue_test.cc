@@ -63,7 +63,7 @@ TEST(Catalogue, NamesOnlyClassesAndMethodsThatAndroidHas) {
       "rebootWipeUserData putInt putString setProcessDefaultNetwork v d i w e wtf println write "
       "newOutputStream newBufferedWriter walk walkFileTree list newDirectoryStream delete "
       "deleteIfExists getExternalStorageDirectory getExternalStoragePublicDirectory execv execve "
-      "loadDex load loadLibrary isDebuggerConnected",
+      "loadDex load loadLibrary isDebuggerConnected forName getInstance newPlainText obtain",
       ' ');
   const Catalogue catalogue = must(Catalogue::load());
   for (const auto& [id, capability] : catalogue.by_id()) {

@@ -101,7 +101,7 @@ TEST_F(Claim, IsToldExactlyWhatIsWrong) {
             "needs evidence of grade 'reachable', but the best citation is 'declared'"},
            {read + "techniques: {id: T1646}", "needs evidence of grade 'flows'"},
            {read + "techniques: {id: T1412}", "T1412 is not a live Android technique"},
-           {read + "techniques: {id: T1430}", "T1430 was not among the techniques retrieved"},
+           {read + "techniques: {id: T1636}", "T1636 was not among the techniques retrieved"},
        }) {
     EXPECT_THAT(verify(claim), ElementsAre(HasSubstr(problem))) << claim;
     EXPECT_EQ(thread_.claim().DebugString(), parse<pb::Finding>(claim).DebugString());
@@ -112,6 +112,48 @@ TEST_F(Claim, IsNotJudgedWhenNoExtractorAnswers) {
   thread_.mutable_claim()->add_evidence()->set_method("LA;->read");
   EXPECT_FALSE(verify_claim(thread_, techniques_,
                             [](const pb::Query&) -> Result<pb::Answer> { return fail("gone"); }));
+}
+
+TEST_F(Claim, ShowsTheSourceOfAFlowByCitingItsSink) {
+  EXPECT_THAT(verify(R"(
+      evidence: {method: LA;->post, offset: 4, code: out.write}
+      techniques: [{id: T1636.004}, {id: T1646}])"),
+              IsEmpty());
+}
+
+// The wrong attributions in Table III of the Malaika paper, each with the evidence that was given
+// for it, and then with evidence that does show the technique.
+TEST(WrongAttribution, IsRefused) {
+  const auto techniques = must(knowledge::Techniques::load());
+  const auto verify = [&](const std::string& technique, const std::string& capability) {
+    pb::Thread thread;
+    thread.add_retrieved(technique);
+    *thread.mutable_lead() = parse<pb::Lead>(R"(
+        methods:
+          method: LA;->run()V
+          routes: {entry: {kind: service, method: LA;->run()V}}
+          calls: {at: {method: LA;->run()V, offset: 2}, capability: )" +
+                                             capability + "}");
+    *thread.mutable_claim() = parse<pb::Finding>(
+        capability == "permission" ? "evidence: {manifest: READ_SMS}"
+                                   : "evidence: {method: LA;->run, offset: 4, code: out.write}");
+    thread.mutable_claim()->add_techniques()->set_id(technique);
+    return must(verify_claim(thread, techniques, ask));
+  };
+  EXPECT_THAT(verify("T1437.002", "network.socket"), ElementsAre(HasSubstr("not a live")));
+  for (const auto& [technique, given, needed] : std::vector<std::array<std::string, 3>>{
+           {"T1521.001", "network.send", "crypto.cipher"},  // Base64 and XOR on the way out.
+           {"T1541", "task.schedule", "task.foreground"},   // A watchdog restarts a service.
+           {"T1626.001", "sms.read", "admin.request"},      // Dangerous permissions are used.
+           {"T1644", "file.write", "sms.send"},             // Files are staged in a hidden folder.
+           {"T1417.002", "access.request",
+            "password.field"},                            // The overlay permission is asked for.
+           {"T1623", "network.receive", "command.exec"},  // A socket selects actions in the app.
+       }) {
+    EXPECT_THAT(verify(technique, "permission"), ElementsAre(HasSubstr("is 'declared'")));
+    EXPECT_THAT(verify(technique, given), ElementsAre(HasSubstr(needed))) << technique;
+    EXPECT_THAT(verify(technique, needed), IsEmpty()) << technique;
+  }
 }
 
 TEST(RuleFinding, MustBeInTheBundleAtItsGrade) {
@@ -131,7 +173,7 @@ TEST(RuleFinding, MustBeInTheBundleAtItsGrade) {
   EXPECT_THAT(after(""), IsEmpty());
   EXPECT_THAT(after("grade: flows"), ElementsAre(HasSubstr("is 'reachable', not 'flows'")));
   for (const char* change : {"offset: 3", "code: other", "origin: a.dex", "capability: sms.send"}) {
-    EXPECT_THAT(after(change), ElementsAre(HasSubstr("no such fact"))) << change;
+    EXPECT_THAT(after(change), testing::Contains(HasSubstr("no such fact"))) << change;
   }
 }
 

@@ -95,3 +95,32 @@ capabilities:
     strings:
       - android.intent.action.UNINSTALL_PACKAGE
       - android.intent.action.DELETE
+
+  - id: code.loader_name
+    summary: names a class loader in a string
+    weight: 0
+    strings:
+      - dalvik.system.DexClassLoader
+      - dalvik.system.InMemoryDexClassLoader
+      - dalvik.system.PathClassLoader
+
+  - id: code.lookup
+    summary: finds classes or methods by name
+    weight: 0
+    methods:
+      - Ljava/lang/Class;->forName
+      - Ljava/lang/Class;->getMethod
+      - Ljava/lang/Class;->getDeclaredMethod
+
+  - id: root.check
+    summary: looks for a command
+    weight: 0
+    patterns:
+      - '^(/system/x?bin/)?which( su)?$'
+
+  - id: root.exploit
+    summary: names a kernel exploit or what one attacks
+    weight: 9
+    behaviour: Privilege Escalation
+    patterns:
+      - '(?i)(dirty_?c[o0]w|towelroot|framaroot|rageagainstthecage|gingerbreak|zergrush|psneuter|/dev/exynos-mem|^commit_creds$|^prepare_kernel_cred$)'

@@ -62,7 +62,7 @@ capabilities:
     weight: 7
     behaviour: Abusing Accessibility
     patterns:
-      - '(?i)(^uninstall$|^force stop$|UninstallerActivity|DeviceAdminAdd$|InstalledAppDetails(Top)?$|settings:id/(force_stop|uninstall)_button)'
+      - '(?i)(^uninstall$|^force stop$|^deactivate( this device admin.*)?$|UninstallerActivity|DeviceAdminAdd$|InstalledAppDetails(Top)?$|settings:id/(force_stop|uninstall)_button)'
 
   - id: keyboard.input
     summary: types into and reads text fields as a keyboard
@@ -197,10 +197,9 @@ capabilities:
     weight: 7
     behaviour: Privilege Escalation
     strings:
-      - package_verifier_enable
-      - package_verifier_user_consent
-      - verifier_verify_adb_installs
       - com.google.android.gms.security.settings.VerifyAppsSettingsActivity
+    patterns:
+      - '(^| )(package_verifier_(enable|user_consent)|verifier_verify_adb_installs)( |$)'
 
   - id: sound.mute
     summary: changes the ringer mode
@@ -219,3 +218,35 @@ capabilities:
     methods:
       - Landroid/app/ActivityManager;->killBackgroundProcesses
       - Landroid/app/ActivityManager;->restartPackage
+
+  - id: screen.button
+    summary: names a button that gives consent
+    weight: 0
+    patterns:
+      - '(?i)^(allow|always allow|allow all the time|while using the app|grant|install|install anyway|activate|start now|.*:id/permission_allow\w*)$'
+
+  - id: screen.settings
+    summary: names the settings app
+    weight: 0
+    strings:
+      - com.android.settings
+
+  - id: screen.pin
+    summary: pins its own screen
+    weight: 2
+    behaviour: Ransom
+    methods:
+      - Landroid/app/Activity;->startLockTask
+
+  - id: settings.sources
+    summary: names the setting that allows unknown apps
+    weight: 5
+    behaviour: Privilege Escalation
+    patterns:
+      - '(^| )install_non_market_apps( |$)'
+
+  - id: input.made_up
+    summary: makes up a touch
+    weight: 0
+    methods:
+      - Landroid/view/MotionEvent;->obtain(JJ

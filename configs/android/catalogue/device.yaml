@@ -104,3 +104,24 @@ capabilities:
     behaviour: Tricky Behavior
     patterns:
       - '^com\.(avast|kms\.free|kaspersky|eset|drweb|bitdefender|lookout|symantec|wsandroid|avira|antivirus|qihoo\.security|sophos|trendmicro)(\.[a-z0-9_.]+)?$'
+
+  - id: network.state
+    summary: reads the kind of connection
+    weight: 0
+    methods:
+      - Landroid/net/NetworkInfo;->getTypeName
+      - Landroid/net/NetworkInfo;->getSubtypeName
+      - Landroid/net/NetworkInfo;->getExtraInfo
+      - Landroid/telephony/TelephonyManager;->getNetworkType
+      - Landroid/telephony/TelephonyManager;->getDataNetworkType
+
+  - id: network.peers
+    summary: lists paired devices or open connections
+    weight: 2
+    behaviour: Privacy Stealing
+    methods:
+      - Landroid/bluetooth/BluetoothAdapter;->getBondedDevices
+    strings:
+      - /proc/net/tcp
+      - /proc/net/arp
+      - netstat

@@ -177,3 +177,9 @@ capabilities:
       - Landroid/service/notification/NotificationListenerService;->cancelNotifications
       - Landroid/service/notification/NotificationListenerService;->cancelAllNotifications
       - Landroid/service/notification/NotificationListenerService;->snoozeNotification
+
+  - id: broadcast.result
+    summary: changes the result of a broadcast
+    weight: 0
+    methods:
+      - Landroid/content/BroadcastReceiver;->setResultData

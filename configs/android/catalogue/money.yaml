@@ -19,14 +19,14 @@ capabilities:
     weight: 9
     behaviour: Miner
     patterns:
-      - '(?i)(stratum\+(tcp|ssl)://|mining\.(subscribe|authorize)|coinhive(\.min\.js|\.anonymous)|--donate-level|\bxmrig\b)'
+      - '(?i)(stratum\+(tcp|ssl)://|mining\.(subscribe|authorize)|coinhive(\.min\.js|\.anonymous)|--donate-level|\bcryptonight\b|\bxmrig\b)'
 
   - id: ransom.note
     summary: holds a ransom demand
     weight: 9
     behaviour: Ransom
     patterns:
-      - '(?i)(files|photos|phone|device) (have been|has been|are|is|were|was) (encrypted|locked|blocked)(?s:.*)\b(pay|bitcoin|btc|ransom|monero)'
+      - '(?i)((files|photos|documents|data|phone|device) (have been |has been |are |is |were |was )?(now )?(encrypted|locked|blocked)(?s:.*)\b(pay\b|bitcoin|btc|ransom|monero)|\b(pay|send) .{0,60}\b(bitcoin|btc|monero|xmr)\b.{0,80}\bto (unlock|decrypt|recover|restore)|\bpay .{0,60}to (decrypt|(unlock|recover|restore) your (files|phone|device)))'
 
   - id: wallet.address
     summary: holds a cryptocurrency address
@@ -34,3 +34,10 @@ capabilities:
     behaviour: Bank Stealing
     patterns:
       - '^(bc1[ac-hj-np-z02-9]{38,59}|0x[0-9a-fA-F]{40}|T[1-9A-HJ-NP-Za-km-z]{33}|[13][1-9A-HJ-NP-Za-km-z]{33})$'
+
+  - id: wallet.pattern
+    summary: holds a pattern for cryptocurrency addresses
+    weight: 4
+    behaviour: Bank Stealing
+    patterns:
+      - '(0x\[[-0-9a-fA-F]+\]\{40\}|\[13\]\[a-km-z|\(bc1\||^\^?bc1\[)'

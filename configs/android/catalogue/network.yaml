@@ -99,6 +99,7 @@ capabilities:
       - android.permission.CHANGE_WIFI_STATE
     methods:
       - Landroid/net/ConnectivityManager;->bindProcessToNetwork
+      - Landroid/net/ConnectivityManager;->requestNetwork
       - Landroid/net/ConnectivityManager;->setProcessDefaultNetwork
       - Landroid/net/wifi/WifiManager;->setWifiEnabled
     strings:
@@ -158,7 +159,7 @@ capabilities:
     weight: 6
     behaviour: Premium Service
     patterns:
-      - '(getElement|querySelector|document\.forms).{0,120}\.(click|submit)\(\)'
+      - '(getElement|querySelector|document\.|\$\().{0,120}\.(click|submit)\(\)'
 
   - id: ipc.send
     summary: passes data to other components or apps
@@ -192,3 +193,29 @@ capabilities:
       - Landroid/util/Log;->e
       - Landroid/util/Log;->wtf
       - Landroid/util/Log;->println
+
+  # No API shows this: the data-flow analysis finds it from the annotation on a method.
+  - id: web.bridge
+    summary: lets a web page call its code
+    weight: 3
+    behaviour: Remote Control
+
+  - id: web.unseen
+    summary: hides or touches a web view
+    weight: 0
+    methods:
+      - Landroid/webkit/WebView;->setVisibility
+      - Landroid/webkit/WebView;->dispatchTouchEvent
+
+  - id: intent.address
+    summary: puts an address in an intent
+    weight: 0
+    methods:
+      - Landroid/content/Intent;-><init>(Ljava/lang/String;Landroid/net/Uri;
+      - Landroid/content/Intent;->setData
+
+  - id: network.download_notice
+    summary: chooses whether a download is shown
+    weight: 0
+    methods:
+      - Landroid/app/DownloadManager$Request;->setNotificationVisibility

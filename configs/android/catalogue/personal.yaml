@@ -131,3 +131,14 @@ capabilities:
     behaviour: Privacy Stealing
     patterns:
       - '(?i)(/data/data/(com\.whatsapp|org\.telegram|com\.facebook|com\.tencent\.mm|com\.viber|com\.skype|jp\.naver\.line|com\.android\.(chrome|providers))|WhatsApp/Databases|msgstore\.db)'
+
+  # Followed only in apps that can tell which other app is in front.
+  - id: text.field
+    summary: reads a text field
+    weight: 0
+
+  - id: clipboard.text
+    summary: makes text for the clipboard
+    weight: 0
+    methods:
+      - Landroid/content/ClipData;->newPlainText

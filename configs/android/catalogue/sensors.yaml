@@ -77,6 +77,8 @@ capabilities:
       - Landroid/accessibilityservice/AccessibilityService;->takeScreenshot
       - Landroid/accessibilityservice/AccessibilityService;->takeScreenshotOfWindow
       - Landroid/app/UiAutomation;->takeScreenshot
+    strings:
+      - createDisplay  # A hidden method of SurfaceControl, which the shell user may call.
 
   - id: nfc.read
     summary: talks to NFC cards
@@ -104,3 +106,15 @@ capabilities:
     behaviour: Bank Stealing
     patterns:
       - '(?i)([12]PAY\.SYS\.DDF01|325041592E5359532E4444463031|^A00000000[34]1010$)'
+
+  - id: video.record
+    summary: records video
+    weight: 0
+    methods:
+      - Landroid/media/MediaRecorder;->setVideoSource
+
+  - id: screen.request
+    summary: asks to capture the screen
+    weight: 0
+    methods:
+      - Landroid/media/projection/MediaProjectionManager;->createScreenCaptureIntent

@@ -31,6 +31,7 @@ capabilities:
       - Landroid/app/AlarmManager;->setExactAndAllowWhileIdle
       - Landroid/app/AlarmManager;->setAndAllowWhileIdle
       - Landroid/app/job/JobScheduler;->schedule
+      - Landroidx/work/WorkManager;->enqueueUniquePeriodicWork
 
   - id: task.foreground
     summary: runs a foreground service
@@ -69,3 +70,26 @@ capabilities:
       - /dev/qemu_pipe
       - /dev/socket/qemud
       - '15555215554'
+
+  - id: component.launch
+    summary: finds an app's launcher activity
+    weight: 0
+    methods:
+      - Landroid/content/pm/PackageManager;->getLaunchIntentForPackage
+
+  - id: event.screen
+    summary: listens for the screen to wake or unlock
+    weight: 0
+    strings:
+      - android.intent.action.USER_PRESENT
+      - android.intent.action.SCREEN_ON
+      - android.intent.action.SCREEN_OFF
+
+  - id: task.repeat
+    summary: repeats work on a timer
+    weight: 0
+    methods:
+      - Ljava/util/Timer;->schedule(Ljava/util/TimerTask;JJ
+      - Ljava/util/Timer;->scheduleAtFixedRate
+      - Ljava/util/concurrent/ScheduledExecutorService;->scheduleAtFixedRate
+      - Ljava/util/concurrent/ScheduledExecutorService;->scheduleWithFixedDelay

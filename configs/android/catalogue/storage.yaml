@@ -49,6 +49,9 @@ capabilities:
       - /sdcard/
       - /storage/emulated/0
       - /storage/emulated/0/
+    uris:
+      - /sdcard
+      - /storage/emulated/0
 
   - id: asset.read
     summary: reads its own assets
@@ -71,3 +74,16 @@ capabilities:
       - Ljavax/crypto/Cipher;->doFinal
       - Ljavax/crypto/CipherOutputStream;-><init>
       - Ljavax/crypto/CipherInputStream;-><init>
+
+  - id: crypto.algorithm
+    summary: chooses a cipher
+    weight: 0
+    methods:
+      - Ljavax/crypto/Cipher;->getInstance
+
+  - id: archive.write
+    summary: compresses data
+    weight: 0
+    methods:
+      - Ljava/util/zip/ZipOutputStream;-><init>
+      - Ljava/util/zip/GZIPOutputStream;-><init>

@@ -11,10 +11,24 @@ interests:
     from: [password.field]
     selects: [network.send, sms.send, log.write]
 
-  - from: [network.receive, sms.read]
+  # Private data that counts as a leak only where a rule finds more.
+  - from: [storage.shared, media.read, browser.read, cookies.read, keyboard.input, text.field, web.bridge]
+    to: [network.send, sms.send]
+  - from: [storage.shared, media.read]
+    to: [file.delete, crypto.cipher, archive.write]
+  - from: [sms.read, contacts.read, calllog.read, calendar.read, location.read, accounts.read,
+           accessibility.read, notification.read, audio.record, camera.capture, screen.capture]
+    to: [crypto.cipher, archive.write, web.bridge]
+  - from: [sms.read]
+    selects: [broadcast.abort, content.delete]
+
+  # Commands. These are followed only in an app that has one of the actions.
+  - from: [network.receive, asset.read]
+    to: [code.load, package.install]
+  - from: [network.receive, sms.read, web.bridge]
     to: [command.exec, code.load, package.install, accessibility.act, admin.password, sms.send, phone.call]
     selects: [command.exec, code.load, package.install, accessibility.act, admin.lock, admin.wipe,
-              admin.password, sms.send, phone.call, audio.record, camera.capture, screen.capture,
+              admin.password, sms.send, phone.call, phone.control, audio.record, camera.capture, screen.capture,
               sms.read, contacts.read, calllog.read]
 
 # A field of a class that the platform calls back is one cell for all its instances, since the

@@ -7,6 +7,12 @@ parameter_sources:
     methods: [Landroid/accessibilityservice/AccessibilityService$TakeScreenshotCallback;->onSuccess]
   - source: nfc.read
     methods: [Landroid/nfc/cardemulation/HostApduService;->processCommandApdu]
+  - source: calllog.read
+    methods: [Landroid/telephony/PhoneStateListener;->onCallStateChanged]
+    parameter: 1
+  - source: keyboard.input
+    methods: [Landroid/inputmethodservice/KeyboardView$OnKeyboardActionListener;->onKey,
+              Landroid/inputmethodservice/KeyboardView$OnKeyboardActionListener;->onText]
   - source: network.receive
     methods: [Lcom/android/volley/Response$Listener;->onResponse]
   - source: network.receive
@@ -94,6 +100,12 @@ models:
   - source: screen.capture
     methods:
       - Landroid/app/UiAutomation;->takeScreenshot
+  - source: storage.shared
+    methods: [Landroid/os/Environment;->getExternalStorageDirectory, Landroid/os/Environment;->getExternalStoragePublicDirectory]
+  - source: cookies.read
+    methods: [Landroid/webkit/CookieManager;->getCookie]
+  - source: asset.read
+    methods: [Landroid/content/res/AssetManager;->open, Landroid/content/res/Resources;->openRawResource]
   - source: nfc.read
     methods: [Landroid/nfc/tech/IsoDep;->transceive, Landroid/nfc/tech/NfcA;->transceive]
 
@@ -104,9 +116,28 @@ models:
       - Landroid/content/ContentResolver;->openInputStream
       - Landroid/content/ContentProviderClient;->query
       - Landroid/app/Activity;->managedQuery
+  - source: uri
+    methods: [Ljava/io/File;-><init>(Ljava/lang/String;]
+    moves: ["args ~> result"]
+  - source: calllog.read if incoming_number
+    methods: [Landroid/content/Intent;->getStringExtra]
+    moves: ["this[0] -> result"]
   - source: password.field
     methods: [Landroid/widget/TextView;->getText, Landroid/widget/TextView;->getEditableText]
     moves: ["this[=Text] -> result"]
+  - source: text.field if android.accessibilityservice.AccessibilityService
+    methods: [Landroid/widget/EditText;->getText]
+    moves: ["this[=Text] -> result"]
+  - source: text.field if android.app.usage.UsageStatsManager
+    methods: [Landroid/widget/EditText;->getText]
+    moves: ["this[=Text] -> result"]
+  - source: text.field if android.app.ActivityManager$RunningTaskInfo
+    methods: [Landroid/widget/EditText;->getText]
+    moves: ["this[=Text] -> result"]
+  - source: keyboard.input if android.inputmethodservice.InputMethodService
+    methods:
+      - Landroid/view/inputmethod/InputConnection;->getText*
+      - Landroid/view/inputmethod/InputConnection;->getExtractedText
   - source: device.id if android_id
     methods: [Landroid/provider/Settings$Secure;->getString, Landroid/provider/Settings$System;->getString]
   - source: screen.capture if android.media.projection.MediaProjection

@@ -92,6 +92,23 @@ models:
   - methods: [Ljava/nio/file/Files;->copy]
     moves: ["0 ~> !file.write", "0 ~> $file[1]"]
 
+  - methods: [Ljava/io/File;->delete]
+    moves: ["this ~> !file.delete"]
+  - methods: [Ljava/nio/file/Files;->delete*]
+    moves: ["0 ~> !file.delete"]
+
+  # These pass the data on, too.
+  - methods: [Ljavax/crypto/Cipher;->doFinal, Ljavax/crypto/Cipher;->update]
+    moves: ["0 ~> !crypto.cipher", "0 ~> result", "0 ~> this[*]", "this ~> result"]
+  - methods: [Ljavax/crypto/CipherInputStream;-><init>]
+    moves: ["0 ~> !crypto.cipher", "0 ~> result"]
+  - channel: crypto.cipher
+    methods: [Ljavax/crypto/CipherOutputStream;-><init>]
+    moves: ["0 -> result"]
+  - channel: archive.write
+    methods: [Ljava/util/zip/GZIPOutputStream;-><init>, Ljava/util/zip/ZipOutputStream;-><init>]
+    moves: ["0 -> result"]
+
   # Other apps. An intent goes to the app's own components where it can be seen to.
   - methods:
       - Landroid/content/Context;->startActivity

@@ -73,6 +73,8 @@ models:
     moves: ["$file[2] ~> result", "2[*] ~> result"]
   - methods: [Landroid/database/sqlite/SQLiteDatabase;->insert*, Landroid/database/sqlite/SQLiteDatabase;->replace*]
     moves: ["2 ~> $tables[0]"]
+  - methods: [Landroid/database/sqlite/SQLiteDatabase;->execSQL]
+    moves: ["args ~> $tables[0]"]
   - methods: [Landroid/database/sqlite/SQLiteDatabase;->query(Ljava]
     moves: ["$tables[0] ~> result"]
   - methods: [Landroid/database/sqlite/SQLiteDatabase;->rawQuery]

@@ -20,6 +20,10 @@ models:
       - Ljava/util/Scanner;->hasNext*
       - Ljava/io/File;->length
       - Ljava/io/File;->exists
+      - Ljava/io/File;->getFreeSpace
+      - Ljava/io/File;->getTotalSpace
+      - Ljava/io/File;->getUsableSpace
+      - Landroid/os/StatFs;->*
       - Ljava/io/InputStream;->available
       - Ljava/io/ByteArrayOutputStream;->size
       - Ljava/net/URLConnection;->getResponse*
@@ -201,9 +205,6 @@ models:
       - Ljava/io/PrintWriter;-><init>
       - Ljava/util/Formatter;-><init>
       - Ljava/util/zip/DeflaterOutputStream;-><init>
-      - Ljava/util/zip/GZIPOutputStream;-><init>
-      - Ljava/util/zip/ZipOutputStream;-><init>
-      - Ljavax/crypto/CipherOutputStream;-><init>
       - Landroid/util/Base64OutputStream;-><init>
       - Landroid/util/JsonWriter;-><init>
       - Ljava/nio/channels/Channels;->new*

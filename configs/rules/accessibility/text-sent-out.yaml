@@ -6,7 +6,7 @@ summary: >-
 severity: suspicious
 behaviour: Abusing Accessibility
 category: spyware
-attack: [T1453, T1417.001, T1646]
+attack: [T1453, T1417.001]
 benign_uses: Screen translators and remote support.
 match:
   all:

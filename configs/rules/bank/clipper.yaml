@@ -1,8 +1,6 @@
 id: bank/clipper
 title: Swaps a wallet address into the clipboard
-summary: >-
-  One class reads the clipboard, holds a cryptocurrency address and writes to the clipboard, with no
-  action by the user.
+summary: The app reads the clipboard and writes an address to it, with no action by the user.
 severity: suspicious
 behaviour: Bank Stealing
 category: banker
@@ -10,8 +8,13 @@ attack: [T1414, T1641.001]
 match:
   all:
     - uses: {capability: [clipboard.read, clipboard.watch]}
-    - uses: {capability: wallet.address}
     - uses: {capability: clipboard.write}
-  same: class
+    - any:
+        - uses: {capability: [wallet.address, wallet.pattern]}
+        # Each copy is replaced by a text that has nothing to do with it.
+        - all:
+            - uses: {capability: clipboard.watch}
+            - uses: {capability: clipboard.text, arguments: {position: 1, matches: '^[^\s…]{16,}$'}}
+  same: entry
   where: {user_action: false}
 tests: {matches: [banker], near_misses: [wallet]}

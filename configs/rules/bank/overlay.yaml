@@ -1,28 +1,30 @@
 id: bank/overlay
 title: Covers other apps with its own screen
 summary: >-
-  The app watches which app is in front and opens a window or page, and it either names finance apps
-  or sends a password out.
+  The app watches which app is in front, and opens a web page or a form whose input leaves the
+  device.
 severity: suspicious
 behaviour: Bank Stealing
 category: banker
 attack: [T1417.002, T1418]
-benign_uses: App lockers.
+benign_uses: Parental controls that show a web page.
 match:
   all:
-    - all:
-        - uses: {capability: [apps.foreground, accessibility.app]}
-        - uses: {capability: [window.add, web.load, ipc.send]}
-      same: entry
-      where: {user_action: false, entry: [service, receiver]}
+    - uses: {capability: [apps.foreground, accessibility.app]}
+      where: {user_action: false, background: true}
     - any:
+        - uses: {capability: [window.add, ipc.send], api: 'Manager;->addView|startActivity'}
         - uses: {capability: apps.finance}
-          at_least: 3
-          where: {grade: present, library: false}
+      where: {user_action: false, background: true}
+    - any:
+        - flow: {from: [password.field, text.field, web.bridge], to: [network.send, sms.send]}
+          where: {background: true}
         - all:
+            - uses: {capability: web.load}
+            # Ad SDKs do both.
             - uses: {capability: [apps.foreground, accessibility.app]}
-            - any:
-                - uses: {capability: apps.finance}
-                - flow: {from: password.field, to: [network.send, sms.send]}
-          same: entry
-tests: {matches: [banker], near_misses: [wallet]}
+              where: {library: false}
+            - not: {uses: {capability: web.load, arguments: {position: 0, matches: '^file:'}}}
+          where: {user_action: false, background: true}
+  same: entry
+tests: {matches: [banker, overlay-form], near_misses: [wallet, overlay-form-twin]}

@@ -6,6 +6,6 @@ behaviour: Ads
 category: adware
 match:
   all:
-    - rule: fraud/out-of-app-ads
+    - rule: [fraud/out-of-app-ads, fraud/hidden-clicks]
     - rule: stealth/icon-hiding
 tests: {matches: [hidden_ads], near_misses: [toll_fraud]}

@@ -19,5 +19,6 @@ match:
         - dropper/embedded-app
         - sms/premium
         - fraud/toll
-    - rule: [stealth/icon-hiding, sms/suppression, sms/deletion, accessibility/blocks-removal]
+    - rule: [stealth/icon-hiding, sms/suppression, sms/deletion, accessibility/blocks-removal,
+             stealth/keeps-admin]
 tests: {matches: [accessibility_bot], near_misses: [remote_commands]}

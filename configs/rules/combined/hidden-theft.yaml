@@ -22,5 +22,8 @@ match:
         - spy/audio
         - spy/camera
         - spy/screen
-    - rule: [stealth/icon-hiding, sms/suppression, sms/deletion, accessibility/blocks-removal]
+        - spy/files
+        - spy/keyboard
+    - rule: [stealth/icon-hiding, sms/suppression, sms/deletion, accessibility/blocks-removal,
+             stealth/keeps-admin]
 tests: {matches: [sms_thief], near_misses: [spy]}

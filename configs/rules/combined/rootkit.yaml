@@ -8,7 +8,7 @@ behaviour: Privilege Escalation
 category: rootkit
 match:
   all:
-    - rule: root/su
+    - rule: [root/su, root/exploit]
     - rule: root/system-changes
     - rule: [stealth/disables-protection, dropper/embedded-app]
 tests: {matches: [rooter], near_misses: [root_checker]}

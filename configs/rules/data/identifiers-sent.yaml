@@ -1,9 +1,9 @@
 id: data/identifiers-sent
-title: Sends device identifiers or the list of apps to a server
+title: Sends device identifiers to a server
 summary: Analytics and advertising code commonly does this.
 severity: info
 attack: [T1426]
 benign_uses: Analytics, advertising and licensing.
 match:
-  flow: {from: [device.id, apps.list], to: network.send}
+  flow: {from: device.id, to: network.send}
 tests: {matches: [capable], near_misses: [dead_code]}

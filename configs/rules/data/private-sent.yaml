@@ -1,8 +1,7 @@
 id: data/private-sent
 title: Sends private data to a server
 summary: >-
-  Nothing shows that this happens behind the back of the user: it follows a tap, or is a kind of
-  data that many apps send.
+  Nothing shows that this happens behind the back of the user: it follows a tap.
 severity: info
 benign_uses: Backup, maps and sharing.
 match:
@@ -11,7 +10,5 @@ match:
         from: [sms.read, contacts.read, calllog.read, calendar.read, location.read, accounts.read,
                clipboard.read]
         to: network.send
-    - not:
-        rule: [sms/theft, spy/contacts, spy/call-log, spy/calendar, spy/location, spy/accounts,
-               spy/clipboard]
+    - not: {rule: data/exfiltration}
 tests: {matches: [backup], near_misses: [spy]}

@@ -7,6 +7,17 @@ category: trojan
 attack: [T1407, T1544]
 benign_uses: App stores and self-updaters.
 match:
-  flow: {from: network.receive, to: package.install}
+  any:
+    - flow: {from: network.receive, to: package.install}
+    - all:
+        - uses: {capability: network.download}
+        - uses: {capability: [package.install, package.shell]}
+      where: {library: false}
+    - all:
+        - uses: {capability: network.receive}
+        - uses: {capability: package.shell, value: 'pm install'}
+        - uses: {capability: command.exec}
+      same: entry
+      where: {background: true, library: false}
   where: {user_action: false}
-tests: {matches: [remote_commands], near_misses: [local_commands]}
+tests: {matches: [remote_commands, manager-dropper], near_misses: [local_commands, manager-dropper-twin]}

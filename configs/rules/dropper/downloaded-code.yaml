@@ -6,8 +6,14 @@ summary: >-
 severity: suspicious
 behaviour: Stealthy Download
 category: trojan
-attack: [T1407]
+attack: [T1407, T1544]
 benign_uses: Plug-in and hot-fix frameworks, and some ad SDKs.
 match:
-  flow: {from: network.receive, to: code.load}
-tests: {matches: [remote_commands], near_misses: [local_commands]}
+  any:
+    - flow: {from: network.receive, to: code.load}
+    # Data is not followed through Android's download manager.
+    - all:
+        - uses: {capability: network.download}
+        - uses: {capability: code.load}
+      where: {user_action: false, library: false}
+tests: {matches: [remote_commands, reflective-loader], near_misses: [local_commands, reflective-loader-twin]}

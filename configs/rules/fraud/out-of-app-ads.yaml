@@ -1,19 +1,46 @@
 id: fraud/out-of-app-ads
 title: Shows ads outside the app
-summary: A system event, such as unlocking the device, starts a full-screen ad.
+summary: >-
+  A service or a system event, such as unlocking the device, opens an ad, a web page or a link.
 severity: suspicious
 behaviour: Ads
 category: adware
 attack: [T1643]
 benign_uses: Lock-screen reward apps.
 match:
-  uses: {capability: ads.show}
-  where:
-    user_action: false
-    entry: receiver
-    action:
-      - android.intent.action.BOOT_COMPLETED
-      - android.intent.action.USER_PRESENT
-      - android.intent.action.PACKAGE_ADDED
-      - android.intent.action.ACTION_POWER_CONNECTED
+  any:
+    - uses: {capability: ads.show}
+      where: {background: true, library: false}
+    - uses: {capability: ads.show}
+      where: {action: android.intent.action.BOOT_COMPLETED}
+    # A web page or a link opens over whatever the user is doing.
+    - all:
+        - any:
+            - uses: {capability: ipc.send, api: startActivity}
+              where:
+                action:
+                  - android.intent.action.USER_PRESENT
+                  - android.intent.action.PACKAGE_ADDED
+                  - android.intent.action.ACTION_POWER_CONNECTED
+            - all:
+                - uses: {capability: ipc.send, api: startActivity}
+                  where: {through: '->onReceive\('}
+                - uses: {capability: event.screen}
+            - all:
+                - uses: {capability: ipc.send, api: startActivity}
+                  where: {background: true}
+                - uses: {capability: task.schedule, api: Repeating}
+            - uses: {capability: window.add, api: 'Manager;'}
+              where: {background: true}
+        - any:
+            - uses: {capability: web.load}
+            - all:
+                - uses: {capability: intent.address}
+                - uses: {capability: network.receive}
+                - not: {uses: {capability: [package.install, phone.call]}}
+          where: {background: true}
+        - not: {uses: {capability: [apps.foreground, accessibility.app]}}  # See bank/overlay.
+      same: entry
+      where: {library: false}
+  where: {user_action: false}
 tests: {matches: [toll_fraud], near_misses: [carrier_tool]}

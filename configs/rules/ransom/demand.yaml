@@ -9,7 +9,7 @@ match:
     - uses: {capability: ransom.note}
       where: {grade: present}
     - any:
-        - rule: ransom/file-encryption
+        - rule: [ransom/file-encryption, ransom/screen-lock]
         - uses: {capability: [admin.lock, admin.password]}
           where: {user_action: false}
 tests: {matches: [ransomware], near_misses: [vault]}

@@ -1,22 +1,38 @@
 id: ransom/file-encryption
 title: Encrypts and deletes files in shared storage
 summary: >-
-  One class walks folders, runs a cipher and deletes files, from an entry that opens shared storage
-  with no action by the user.
+  The user's files pass through a cipher and the originals are removed, with no action by the user.
 severity: suspicious
 behaviour: Ransom
 category: ransomware
 attack: [T1471]
 benign_uses: File vaults.
 match:
-  all:
-    - uses: {capability: storage.shared}
-      where: {library: false}
+  any:
     - all:
-        - uses: {capability: file.list}
-        - uses: {capability: crypto.cipher}
-        - uses: {capability: file.delete}
-      same: class
+        - all:
+            - flow:
+                from: [storage.shared, media.read]
+                to: crypto.cipher
+                via: 'FileInputStream|Files\.read|RandomAccess'
+            - uses: {capability: [file.list, media.read]}
+          same: method
+        - any:
+            - all:
+                - flow: {from: [storage.shared, media.read], to: file.delete}
+                - uses: {capability: [file.list, media.read]}
+              same: method
+            - uses: {capability: ransom.note}  # It overwrites them, and says so.
+    # Where the data cannot be followed.
+    - all:
+        - uses: {capability: storage.shared}
+          where: {library: false}
+        - all:
+            - uses: {capability: file.list}
+            - uses: {capability: crypto.cipher}
+            - uses: {capability: file.delete}
+          same: class
+        - not: {flow: {from: storage.shared, to: crypto.cipher}}
   same: entry
   where: {user_action: false}
 tests: {matches: [ransomware], near_misses: [vault]}

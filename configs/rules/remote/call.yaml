@@ -1,5 +1,5 @@
 id: remote/call
-title: Places calls on remote command
+title: Places or ends calls on remote command
 summary: >-
   Data from a server or an SMS supplies or triggers a call or USSD request, with no action by the
   user.
@@ -9,6 +9,6 @@ category: trojan
 attack: [T1616]
 benign_uses: Call-centre diallers.
 match:
-  flow: {from: [network.receive, sms.read], to: phone.call, or_implicit: true}
+  flow: {from: [network.receive, sms.read], to: [phone.call, phone.control], or_implicit: true}
   where: {user_action: false}
 tests: {matches: [remote_commands], near_misses: [local_commands]}

@@ -7,6 +7,10 @@ category: trojan
 attack: [T1582]
 benign_uses: SMS gateways and desktop messaging apps.
 match:
-  flow: {from: network.receive, to: sms.send, or_implicit: true}
+  any:
+    - flow: {from: network.receive, to: sms.send, or_implicit: true}
+    - all:
+        - flow: {from: web.bridge, to: sms.send}
+        - uses: {capability: web.load, arguments: {position: 0, matches: '^https?:'}}
   where: {user_action: false}
 tests: {matches: [remote_commands], near_misses: [local_commands]}

@@ -11,13 +11,16 @@ match:
     - uses:
         capability: command.exec
         arguments: {position: 0, matches: '^(/\S*/)?su( |$)'}
-    # In an array of words it may only be the `which su` of a root check, so this needs a trigger too.
     - all:
-        - uses: {capability: root.shell}
         - uses: {capability: command.exec}
+        - any:
+            - uses: {capability: root.shell, code: '\{"(/\S*/)?su"(, "-c"|\})'}
+            # Elsewhere it may only be what a check for root looks for, so this needs a trigger too.
+            - uses: {capability: root.shell}
+              where:
+                action: [android.intent.action.BOOT_COMPLETED, android.provider.Telephony.SMS_RECEIVED]
+        - not: {uses: {capability: root.check}}
       same: class
-      where:
-        library: false
-        action: [android.intent.action.BOOT_COMPLETED, android.provider.Telephony.SMS_RECEIVED]
+      where: {library: false}
   where: {user_action: false}
 tests: {matches: [rooter], near_misses: [root_checker]}

@@ -9,10 +9,12 @@ attack: [T1582]
 benign_uses: Inbox cleaners.
 match:
   all:
-    - all:
-        - uses: {capability: sms.read}
-        - uses: {capability: content.delete}
-      same: method
+    - any:
+        - uses: {capability: content.delete, arguments: {position: 0, matches: '^content://[sm]ms|Telephony\$'}}
+        - all:
+            - uses: {capability: sms.read}
+            - uses: {capability: content.delete}
+          same: method
       where: {user_action: false}
     - not: {component: {action: android.provider.Telephony.SMS_DELIVER}}
 tests: {matches: [sms_thief], near_misses: [sms_reader]}

@@ -11,6 +11,6 @@ benign_uses: Carriers' own apps.
 match:
   uses:
     capability: sms.send
-    arguments: {position: 0, matches: '^\d{3,6}$'}
+    arguments: {position: 0, matches: '^\d{3,8}$'}
   where: {user_action: false}
 tests: {matches: [toll_fraud], near_misses: [carrier_tool]}

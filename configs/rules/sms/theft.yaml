@@ -6,9 +6,9 @@ summary: >-
 severity: suspicious
 behaviour: Privacy Stealing
 category: spyware
-attack: [T1636.004, T1646]
+attack: [T1636.004]
 benign_uses: Backup and desktop-sync apps, and apps that read their own one-time code.
 match:
   flow: {from: sms.read, to: network.send}
   where: {user_action: false}
-tests: {matches: [sms_thief], near_misses: [sms_reader, backup]}
+tests: {matches: [sms_thief, sms-observer], near_misses: [sms_reader, backup, sms-observer-twin]}

@@ -11,4 +11,4 @@ benign_uses: Birthday greeters and emergency alerts.
 match:
   flow: {from: contacts.read, to: sms.send}
   where: {user_action: false}
-tests: {matches: [spy], near_misses: [backup]}
+tests: {matches: [spy, sms-worm], near_misses: [backup, sms-worm-twin]}

@@ -9,7 +9,12 @@ benign_uses: Backup and cleaning tools.
 match:
   all:
     - uses: {capability: apps.private_data}
-    - uses: {capability: [command.exec, network.send]}
+    - any:
+        - flow: {from: storage.shared, to: network.send}
+        - uses: {capability: command.exec}
+        - all:
+            - uses: {capability: apps.private_data, value: /data/data/}
+            - uses: {capability: network.send}
   same: entry
   where: {user_action: false}
 tests: {matches: [rooter], near_misses: [root_checker]}

@@ -4,7 +4,7 @@ summary: Data from the calendar leaves the device with no action by the user.
 severity: suspicious
 behaviour: Privacy Stealing
 category: spyware
-attack: [T1636.001, T1646]
+attack: [T1636.001]
 benign_uses: Calendar sync.
 match:
   flow: {from: calendar.read, to: [network.send, sms.send]}

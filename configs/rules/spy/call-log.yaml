@@ -4,7 +4,7 @@ summary: Data from the call log leaves the device with no action by the user.
 severity: suspicious
 behaviour: Privacy Stealing
 category: spyware
-attack: [T1636.002, T1646]
+attack: [T1636.002]
 benign_uses: Backup and caller-id apps.
 match:
   flow: {from: calllog.read, to: [network.send, sms.send]}

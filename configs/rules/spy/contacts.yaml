@@ -4,7 +4,7 @@ summary: Data from contacts leaves the device with no action by the user.
 severity: suspicious
 behaviour: Privacy Stealing
 category: spyware
-attack: [T1636.003, T1646]
+attack: [T1636.003]
 benign_uses: Backup apps, and messengers that look for friends.
 match:
   flow: {from: contacts.read, to: network.send}

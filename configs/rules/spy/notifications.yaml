@@ -4,7 +4,7 @@ summary: Notifications, which carry messages and one-time codes, travel to the n
 severity: suspicious
 behaviour: Privacy Stealing
 category: spyware
-attack: [T1517, T1646]
+attack: [T1517]
 benign_uses: Watch companions and desktop mirrors.
 match:
   all:

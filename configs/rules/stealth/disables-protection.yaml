@@ -1,7 +1,7 @@
 id: stealth/disables-protection
 title: Turns off the device's protection
 summary: >-
-  One class names the install verifier or a security app, and changes settings, stops apps or runs
+  Code names the install verifier or a security app, and changes settings, stops apps or runs
   commands.
 severity: suspicious
 behaviour: Privilege Escalation
@@ -9,9 +9,15 @@ category: trojan
 attack: [T1629.003]
 benign_uses: Test tools that prepare a device.
 match:
-  all:
-    - uses: {capability: [settings.protection, apps.security]}
-    - uses: {capability: [settings.write, apps.kill, package.uninstall, command.exec, accessibility.act]}
-  same: class
+  any:
+    - all:
+        - uses: {capability: [settings.protection, apps.security]}
+        - uses: {capability: [settings.write, apps.kill, package.uninstall, command.exec, accessibility.act]}
+      same: class
+    - all:
+        - uses: {capability: [settings.protection, apps.security]}
+        - uses: {capability: [settings.write, apps.kill, package.uninstall, command.exec, accessibility.act]}
+      same: entry
+      where: {background: true, library: false}
   where: {user_action: false}
 tests: {matches: [rooter], near_misses: [root_checker]}

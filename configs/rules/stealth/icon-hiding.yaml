@@ -10,20 +10,24 @@ attack: [T1628.001]
 benign_uses: Plug-ins and system add-ons that need no icon after set-up.
 match:
   all:
-    - all:
+    - any:
         - uses:
             capability: component.toggle
-            arguments: {position: 1, equals: [2, 3]}  # COMPONENT_ENABLED_STATE_DISABLED, _USER
-        - any:
-            - uses: {capability: component.name, arguments: {position: 1, launcher: true}}
-            - uses: {capability: component.self}
-              where: {launcher: true}
-            # The name is computed, in code that the launcher runs.
-            - all:
-                - uses: {capability: component.name}
-                  where: {launcher: true, library: false}
-                - not: {uses: {capability: component.name, arguments: {position: 1}}}
-      same: class
+            arguments:
+              - {position: 0, launcher: true}
+              - {position: 1, equals: [2, 3]}  # COMPONENT_ENABLED_STATE_DISABLED, _USER
+        - all:
+            - uses: {capability: component.toggle, arguments: {position: 1, equals: [2, 3]}}
+            - any:
+                - uses: {capability: component.self}
+                  where: {launcher: true}
+                - uses: {capability: component.launch}
+                # The name is computed, in code that the launcher runs.
+                - all:
+                    - uses: {capability: component.name}
+                      where: {launcher: true, library: false}
+                    - not: {uses: {capability: component.name, arguments: {position: 1}}}
+          same: class
       where: {user_action: false}
     # An icon picker turns one launcher entry off and another on.
     - not:

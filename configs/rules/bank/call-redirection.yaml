@@ -1,0 +1,15 @@
+id: bank/call-redirection
+title: Changes the number that the user dials
+summary: >-
+  An outgoing call is sent to another number or dropped, so a call to a bank can reach someone else.
+severity: suspicious
+behaviour: SMS/CALL
+category: banker
+attack: [T1616]
+benign_uses: Apps that add a dialling prefix.
+match:
+  any:
+    - uses: {capability: broadcast.result}
+      where: {action: android.intent.action.NEW_OUTGOING_CALL}
+    - uses: {capability: phone.control, api: redirectCall}
+tests: {matches: [call-redirect], near_misses: [call-redirect-twin]}

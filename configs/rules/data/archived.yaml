@@ -1,0 +1,16 @@
+id: data/archived
+title: Compresses what it collects before sending it
+summary: Private data is written to an archive, and reaches the network.
+severity: info
+attack: [T1532]
+benign_uses: Backup apps.
+match:
+  all:
+    - flow:
+        from: [sms.read, contacts.read, calllog.read, calendar.read, location.read, accounts.read,
+               clipboard.read, accessibility.read, notification.read, audio.record, camera.capture,
+               screen.capture, media.read, storage.shared]
+        to: archive.write
+      where: {user_action: false}
+    - rule: data/exfiltration
+tests: {matches: [photos-upload], near_misses: [photos-upload-twin]}

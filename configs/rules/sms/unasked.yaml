@@ -1,0 +1,21 @@
+id: sms/unasked
+title: Sends SMS unasked
+summary: >-
+  An SMS with a fixed number or a fixed text goes out with no action by the user, and is not a
+  reply.
+severity: suspicious
+behaviour: SMS/CALL
+category: trojan
+attack: [T1582]
+benign_uses: Activation by SMS.
+match:
+  all:
+    - any:
+        - uses: {capability: sms.send, arguments: {position: 0, matches: '^\+?\d+$'}}
+        - all:
+            - uses: {capability: sms.send, arguments: {position: 2, matches: '^[^…]+$'}}
+            - not: {uses: {capability: [sms.read, phone.watch]}}
+          same: entry
+      where: {user_action: false}
+    - not: {rule: [sms/premium, sms/forwarding, sms/to-contacts, remote/sms]}
+tests: {matches: [sms-command-location, premium-table], near_misses: [sms-forward-dynamic-twin, premium-table-twin]}

@@ -1,0 +1,19 @@
+id: spy/files
+title: Uploads the user's files unasked
+summary: Photos, documents or browser history travel to the network with no action by the user.
+severity: suspicious
+behaviour: Privacy Stealing
+category: spyware
+attack: [T1533]
+benign_uses: Cloud backup of photos.
+match:
+  any:
+    - flow: {from: [media.read, browser.read], to: network.send}
+    # An app may keep files of its own in shared storage, but it knows their names.
+    - all:
+        - flow: {from: storage.shared, to: network.send, via: &read 'FileInputStream|FileReader|Files\.read'}
+        - uses: {capability: file.list}
+      same: method
+    - flow: {from: storage.shared, to: network.send, via: [*read, '(?i)DCIM|Pictures|Documents']}
+  where: {user_action: false}
+tests: {matches: [photos-upload, gallery-upload], near_misses: [photos-upload-twin, gallery-upload-twin]}
