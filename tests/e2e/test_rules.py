@@ -55,3 +55,9 @@ def test_a_benign_apps_report_says_what_it_can_do(tripod, test_data):
         "No network call",
     ):
         assert phrase in report["summary"]
+
+
+def test_a_remote_control_tools_summary_names_its_channel(tripod, test_data):
+    for app, channel in (("scrcpy-server", "local socket"), ("espresso-server", "network port")):
+        (report,) = tripod.json("scan", test_data / "corpus" / f"{app}.apk")
+        assert channel in report["summary"]

@@ -130,7 +130,7 @@ capabilities:
 
   - id: socket.local
     summary: talks over a local socket
-    weight: 3
+    weight: 6
     behaviour: Remote Control
     methods:
       - Landroid/net/LocalSocket;->getOutputStream
