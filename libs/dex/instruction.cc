@@ -31,7 +31,7 @@ void read_operands(ByteReader& reader, std::uint8_t high, Instruction& out) {
   const Format format = out.info().format;
   using enum Format;
   const bool nibbles = format == k12x || format == k11n || (format >= k22t && format <= k22c);
-  out.a = nibbles ? high & 0xf : high;
+  if (out.info().types[0] != 0) out.a = nibbles ? high & 0xf : high;
   if (nibbles) out.b = high >> 4;
   switch (format) {
     case k10x:
