@@ -112,9 +112,10 @@ class Search {
       }
     }
     std::set<Point> seen = {flow.source, flow.sink};
-    for (auto hop = hops.rbegin(); hop != hops.rend(); ++hop) {
-      if (seen.insert({hop->method, hop->offset}).second)
-        flow.steps.push_back({hop->method, hop->offset});
+    std::ranges::reverse(hops);
+    for (const Hop& hop : hops) {
+      const Point point{hop.method, hop.offset};
+      if (seen.insert(point).second) flow.steps.push_back(point);
     }
     if (flow.steps.size() > kMaxSteps)
       flow.steps.erase(flow.steps.begin() + kMaxSteps / 2, flow.steps.end() - kMaxSteps / 2);

@@ -22,8 +22,8 @@ class Vicinity {
   std::vector<bool> find(std::span<const MethodId> goals) && {
     for (const MethodId goal : goals) add(goal);
     add_callers(0, kCallersOfGoals);
-    for (std::size_t i = 0, end = found_.size(); i < end; ++i) {
-      graph_.each_edge(found_[i], [&](const program::CallEdge& edge) {
+    for (const std::vector<MethodId> callers = found_; const MethodId caller : callers) {
+      graph_.each_edge(caller, [&](const program::CallEdge& edge) {
         if (edge.kind == program::CallEdge::Kind::kCall) add(edge.to);
       });
     }

@@ -191,11 +191,12 @@ class RouteFinder {
          arc = visits_[arc->from.value].by) {
       path.push_back(arc);
     }
-    for (auto arc = path.rbegin(); arc != path.rend(); ++arc) {
+    std::ranges::reverse(path);
+    for (const Arc* arc : path) {
       pb::CodePoint& point = *route.add_path();
-      point.set_method(program_.method_name((*arc)->from));
-      point.set_offset((*arc)->offset);
-      point.set_api(program_.method_name((*arc)->to));
+      point.set_method(program_.method_name(arc->from));
+      point.set_offset(arc->offset);
+      point.set_api(program_.method_name(arc->to));
     }
     return route;
   }
