@@ -11,7 +11,11 @@ inline int run_agent(int argc, char** argv, agents::Work (*prepare)(const agents
   return bus::run_worker(argc, argv, [prepare](const pb::Settings& settings) {
     return agents::Resources::load(settings.overrides(), settings.data_dir())
         .map([prepare](const auto& resources) {
-          return bus::Handlers{.run = agents::task_handler(resources, prepare(*resources))};
+          return bus::Handlers{
+              .run = [handle = agents::task_handler(resources, prepare(*resources))](
+                         const pb::Task& task, const bus::Ask& ask, const bus::Caller&) {
+                return handle(task, ask);
+              }};
         });
   });
 }

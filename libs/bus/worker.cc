@@ -52,9 +52,9 @@ class Worker {
 
   void accept(pb::ToWorker message) {
     const std::scoped_lock lock(mutex_);
-    if (message.has_answered()) {
+    if (message.has_reply()) {
       auto asker = askers_.extract(message.id());
-      if (asker) asker.mapped().set_value(std::move(*message.mutable_answered()));
+      if (asker) asker.mapped().set_value(std::move(*message.mutable_reply()));
       return;
     }
     leases_.push_back(std::move(message));
@@ -87,8 +87,14 @@ class Worker {
     done.set_id(lease.id());
     try {
       if (lease.has_task()) {
-        const Ask ask = [&](const pb::Query& query) { return put(lease.task().sha256(), query); };
-        *done.mutable_result() = handlers_.run(lease.task(), ask);
+        const Caller caller([this](pb::Envelope call) { return exchange(std::move(call)); });
+        const Ask ask = [&](const pb::Query& query) {
+          pb::Question question;
+          question.set_sha256(lease.task().sha256());
+          *question.mutable_query() = query;
+          return caller.ask<pb::Answer>(question);
+        };
+        *done.mutable_result() = handlers_.run(lease.task(), ask, caller);
       } else {
         const pb::Question& question = lease.question();
         *done.mutable_answer() = handlers_.answer(question.path(), question.query());
@@ -99,20 +105,17 @@ class Worker {
     return done;
   }
 
-  Result<pb::Answer> put(const std::string& sha256, const pb::Query& query) {
+  pb::Envelope exchange(pb::Envelope call) {
     pb::FromWorker message;
-    message.mutable_question()->set_sha256(sha256);
-    *message.mutable_question()->mutable_query() = query;
-    std::future<pb::Answered> future;
+    *message.mutable_call() = std::move(call);
+    std::future<pb::Envelope> reply;
     {
       const std::scoped_lock lock(mutex_);
-      message.set_id(++questions_);
-      future = askers_[questions_].get_future();
+      message.set_id(++calls_);
+      reply = askers_[calls_].get_future();
     }
     outbox_.post(std::move(message));
-    pb::Answered answered = future.get();
-    if (!answered.error().empty()) return fail("{}", answered.error());
-    return std::move(*answered.mutable_answer());
+    return reply.get();
   }
 
   const pb::WorkerStart& start_;
@@ -125,8 +128,8 @@ class Worker {
   std::condition_variable leased_;
   std::deque<pb::ToWorker> leases_;
   std::size_t idle_threads_ = 0;
-  std::uint64_t questions_ = 0;
-  std::map<std::uint64_t, std::promise<pb::Answered>> askers_;
+  std::uint64_t calls_ = 0;
+  std::map<std::uint64_t, std::promise<pb::Envelope>> askers_;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "base/result.h"
+#include "bus/call.h"
 #include "proto/query.pb.h"
 #include "proto/settings.pb.h"
 #include "proto/task.pb.h"
@@ -19,7 +20,7 @@ using Ask = std::function<Result<pb::Answer>(const pb::Query&)>;
 
 struct Handlers {
   // Called on as many threads at once as tripodd gives this worker slots.
-  std::function<pb::TaskResult(const pb::Task&, const Ask&)> run;
+  std::function<pb::TaskResult(const pb::Task&, const Ask&, const Caller&)> run;
   // The extractor's only. Called on threads of its own, so that a Query never waits for a task.
   std::function<pb::Answer(const std::string& sample_path, const pb::Query&)> answer;
 };

@@ -20,6 +20,10 @@ fs::path incoming(const fs::path& data_dir) { return data_dir / "samples" / "inc
 
 }  // namespace
 
+bool is_sha256(std::string_view text) {
+  return text.size() == 64 && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
+
 fs::path sample_path(const fs::path& data_dir, std::string_view sha256) {
   return data_dir / "samples" / sha256.substr(0, 2) / sha256;
 }

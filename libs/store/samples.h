@@ -19,6 +19,9 @@ struct StoredSample {
   std::uint64_t size = 0;
 };
 
+// Whether `text` is a hash as the store writes it, and so safe in a path.
+bool is_sha256(std::string_view text);
+
 std::filesystem::path sample_path(const std::filesystem::path& data_dir, std::string_view sha256);
 
 // Streams one sample into the store. Destroyed before commit(), it leaves nothing behind.

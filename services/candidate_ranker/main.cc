@@ -22,8 +22,9 @@ pb::TaskResult run(const verdict::Ranker& ranker, const pb::Task& task) {
 Result<bus::Handlers> start(const pb::Settings& settings) {
   const auto ranker = std::make_shared<const verdict::Ranker>(
       TRIPOD_TRY(verdict::Ranker::load(settings.overrides(), settings.data_dir())));
-  return bus::Handlers{
-      .run = [ranker](const pb::Task& task, const bus::Ask&) { return run(*ranker, task); }};
+  return bus::Handlers{.run = [ranker](const pb::Task& task, const bus::Ask&, const bus::Caller&) {
+    return run(*ranker, task);
+  }};
 }
 
 }  // namespace

@@ -1,10 +1,24 @@
 find_package(CLI11 REQUIRED)
 
-# Shared with tripod-tools.
-add_library(client_core STATIC inputs.cc output.cc scan.cc session.cc)
+# What every client of tripodd needs.
+add_library(client_core STATIC
+  command.cc
+  inputs.cc
+  output.cc
+  scan.cc
+  session.cc)
 target_include_directories(client_core PUBLIC ${CMAKE_SOURCE_DIR}/services)
 target_link_libraries(client_core PUBLIC tripod_bus tripod_render tripod_store)
 
-tripod_program(tripod
-  SOURCES allow.cc inspect.cc main.cc records.cc rescore.cc
-  LINKS client_core extractor_launcher CLI11::CLI11)
+# Shared with tripod-tools.
+add_library(client_commands STATIC
+  allow.cc
+  command_line.cc
+  commands.cc
+  inspect.cc
+  queue.cc
+  records.cc
+  rescore.cc)
+target_link_libraries(client_commands PUBLIC client_core extractor_launcher PRIVATE CLI11::CLI11)
+
+tripod_program(tripod SOURCES main.cc LINKS client_commands)

@@ -1,9 +1,18 @@
-#include "client/allow.h"
-
+// `tripod allow`: silencing false alarms.
 #include "base/text.h"
+#include "client/commands.h"
+#include "client/records.h"
 
 namespace tripod::client {
 namespace {
+
+struct AllowRequest {
+  std::string action;
+  Hashes targets;
+  std::string rule;
+  std::string reason;
+  std::string expires;
+};
 
 // A refusal concerns only `subject`.
 void ask(Session& session, const pb::Request& request, const std::string& subject) {
@@ -50,8 +59,6 @@ Result<> list_all(Session& session) {
   return {};
 }
 
-}  // namespace
-
 Result<> allow(Session& session, const AllowRequest& request) {
   if (request.action == "add") return add(session, request);
   if (!request.rule.empty() || !request.reason.empty() || !request.expires.empty()) {
@@ -59,6 +66,22 @@ Result<> allow(Session& session, const AllowRequest& request) {
   }
   if (request.action == "remove") return remove_each(session, request.targets);
   return request.targets.empty() ? list_all(session) : fail("allow list takes no arguments");
+}
+
+}  // namespace
+
+Action allow_command(Options& options) {
+  auto& request = options.keep<AllowRequest>();
+  options.text("ACTION", request.action, "", "add, list or remove")
+      .one_of({"add", "list", "remove"})
+      .required();
+  options.list("TARGET", request.targets, "",
+               "For add: the hash of a sample of that signer and package. For remove: an id");
+  options.text("--rule", request.rule, "ID", "The rule that raises the false alarm").single();
+  options.text("--reason", request.reason, "TEXT", "Why it is false; reports show this");
+  options.text("--expires", request.expires, "WHEN",
+               "Days, as 90d, or a date in UTC, as 2030-06-30");
+  return [&request](Session& session) { return allow(session, request); };
 }
 
 }  // namespace tripod::client

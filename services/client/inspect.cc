@@ -1,5 +1,4 @@
-#include "client/inspect.h"
-
+// `tripod inspect`: one view of one file, straight from a confined child, with no daemon or store.
 #include <unistd.h>
 
 #include <algorithm>
@@ -7,12 +6,22 @@
 #include <csignal>
 
 #include "base/text.h"
+#include "client/commands.h"
+#include "client/session.h"
 #include "extractor/child.h"
 #include "render/json.h"
 #include "render/terminal.h"
 
 namespace tripod::client {
 namespace {
+
+struct InspectRequest {
+  std::string file;
+  std::string view;
+  std::string subject;  // The METHOD, CLASS, FIELD, TEXT or NAME, if one was given.
+  std::string origin;   // An APK or DEX inside the file: see Bundle.origin.
+  bool json = false;
+};
 
 struct View {
   std::string_view name;
@@ -37,6 +46,15 @@ constexpr auto kViews = std::to_array<View>({
     {"files", "", pb::Query::files, {"files", "anomalies", "gaps"}},
     {"file", "NAME", pb::Query::file, {"content"}},
 });
+
+std::string inspect_views() {
+  std::string views;
+  for (const View& view : kViews) {
+    views += fmt::format("{}{}{}{}", views.empty() ? "" : " | ", view.name,
+                         view.subject.empty() ? "" : " ", view.subject);
+  }
+  return views;
+}
 
 Result<const View*> find_view(const InspectRequest& request) {
   const auto* view = std::ranges::find(kViews, request.view, &View::name);
@@ -141,21 +159,20 @@ Result<> run(const InspectRequest& request, const pb::Settings& settings) {
 
 }  // namespace
 
-std::string inspect_views() {
-  std::string views;
-  for (const View& view : kViews) {
-    views += fmt::format("{}{}{}{}", views.empty() ? "" : " | ", view.name,
-                         view.subject.empty() ? "" : " ", view.subject);
-  }
-  return views;
-}
-
-int inspect(const InspectRequest& request, const pb::Settings& settings) {
-  // A reader that has seen enough, such as head, is no error.
-  std::signal(SIGPIPE, SIG_IGN);
-  const Result<> done = run(request, settings);
-  if (!done) fmt::print(stderr, "tripod: {}\n", printable(done.error().message));
-  return done ? 0 : 2;
+Action inspect_command(Options& options) {
+  auto& request = options.keep<InspectRequest>();
+  options.text("FILE", request.file, "", "An app").required();
+  options.text("VIEW", request.view, "", inspect_views()).required();
+  options.text("SUBJECT", request.subject, "", "What the view is of");
+  options.text("--origin", request.origin, "PATH", "An APK or DEX inside the app");
+  return [&request](Session& session) {
+    // A reader that has seen enough, such as head, is no error.
+    std::signal(SIGPIPE, SIG_IGN);
+    request.json = session.output().is_json();
+    pb::Settings settings = session.settings();
+    settings.mutable_model()->clear_key();
+    return run(request, settings);
+  };
 }
 
 }  // namespace tripod::client

@@ -42,6 +42,7 @@ class Output {
   void error(std::string_view text);
   void raise_status(int status) { exit_status_ = std::max(exit_status_, status); }
 
+  bool is_json() const { return options_.json; }
   // Whether results can no longer be written, so that there is no point in going on.
   bool is_broken() const { return broken_; }
   int exit_status() const { return exit_status_; }

@@ -1,6 +1,8 @@
-#include "client/rescore.h"
-
+// `tripod rescore`: today's rules and policy, over stored samples.
 #include <set>
+
+#include "client/commands.h"
+#include "client/records.h"
 
 namespace tripod::client {
 namespace {
@@ -85,8 +87,12 @@ class Rescorer {
 
 }  // namespace
 
-Result<> rescore(Session& session, const Hashes& hashes, bool force) {
-  return Rescorer(session, force).run(hashes);
+Action rescore_command(Options& options) {
+  auto& hashes = options.keep<Hashes>();
+  auto& force = options.keep<bool>();
+  options.list("SHA256", hashes, "", "Samples, by their hash; with none, all");
+  options.flag("--force", force, "Recompute reports that are up to date too");
+  return [&](Session& session) { return Rescorer(session, force).run(hashes); };
 }
 
 }  // namespace tripod::client

@@ -2,7 +2,9 @@
 
 #include <map>
 
+#include "base/settings.h"
 #include "base/text.h"
+#include "client/commands.h"
 #include "client/inputs.h"
 #include "render/words.h"
 #include "store/samples.h"
@@ -173,8 +175,35 @@ class Scan {
   std::size_t failed_ = 0;
 };
 
+ScanRequest& scan_options(Options& options) {
+  auto& request = options.keep<ScanRequest>();
+  options.list("PATH", request.paths, "", "Apps, directories and feed archives").required();
+  options.text("--batch", request.batch, "NAME", "Name a bulk run, which yields to other jobs");
+  return request;
+}
+
+Action scanning(ScanRequest& request, const SettingsFlags& flags) {
+  return [&](Session& session) {
+    request.rules_only = flags.model_url == "";
+    return scan(session, request);
+  };
+}
+
 }  // namespace
 
 Result<> scan(Session& session, const ScanRequest& request) { return Scan(session, request).run(); }
+
+Action scan_command(Options& options) { return scanning(scan_options(options), options.flags()); }
+
+Action submit_command(Options& options) {
+  ScanRequest& request = scan_options(options);
+  request.then = ScanRequest::Then::kReturn;
+  const auto wait = [&request](const std::string&) -> Result<> {
+    request.then = ScanRequest::Then::kPrintLines;
+    return {};
+  };
+  options.add("--wait", "", "Wait, and print a line for each verdict", wait).is_flag = true;
+  return scanning(request, options.flags());
+}
 
 }  // namespace tripod::client

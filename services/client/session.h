@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "bus/call.h"
 #include "bus/connection.h"
 #include "client/output.h"
 
@@ -30,6 +31,14 @@ class Session {
   Result<> check_settings(const pb::Welcome& daemon) const;
 
   Result<pb::Reply> call(const pb::Request& request);
+
+  // A typed call: see coordinator/desk.h.
+  template <class Reply>
+  Result<Reply> ask(const google::protobuf::MessageLite& request) {
+    pb::Request envelope;
+    *envelope.mutable_call() = bus::wrap(request);
+    return bus::unwrap<Reply>(TRIPOD_TRY(call(envelope)).call());
+  }
 
   // Calls `take` with each page of a request that has pages, until it returns false.
   Result<> pages(pb::Request request, const std::function<bool(const pb::Reply&)>& take);

@@ -7,6 +7,15 @@ target_include_directories(coordinator_spool PUBLIC ${CMAKE_SOURCE_DIR}/services
 target_link_libraries(coordinator_spool PUBLIC tripod_store)
 
 tripod_program(tripodd
-  SOURCES daemon.cc desk.cc log.cc main.cc scheduler.cc spool_watcher.cc supervisor.cc
+  SOURCES
+    daemon.cc
+    desk.cc
+    log.cc
+    lookups.cc
+    main.cc
+    office.cc
+    scheduler.cc
+    spool_watcher.cc
+    supervisor.cc
   USES bus jobs
   LINKS coordinator_spool CLI11::CLI11 spdlog::spdlog)

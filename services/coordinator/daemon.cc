@@ -8,7 +8,8 @@
 
 #include "base/process.h"
 #include "base/text.h"
-#include "coordinator/desk.h"
+#include "coordinator/lookups.h"
+#include "coordinator/office.h"
 #include "coordinator/scheduler.h"
 #include "coordinator/spool_watcher.h"
 #include "jobs/allowances.h"
@@ -69,8 +70,15 @@ class Daemon {
         default_model_(automatic ? pb::ModelSettings() : settings.model()),
         keyring_(default_model_),
         ledger_(parts_.store, settings.data_dir(), parts_.versions, parts_.policy),
-        scheduler_(settings, ledger_, parts_.workers, keyring_, log,
-                   [this](const jobs::Changes& changes) { note(changes); }) {}
+        scheduler_(settings, ledger_, parts_.workers, workers_desk_, keyring_, log,
+                   office_.changed) {
+    for (Desk* desk : {&clients_desk_, &workers_desk_}) {
+      desk->serve_later<pb::Question, pb::Answer>([this](pb::Question question, auto respond) {
+        scheduler_.ask(std::move(question), std::move(respond));
+      });
+    }
+    open_features(office_);
+  }
 
   Result<> run(bus::Claim& claim) {
     for (const pb::Credential& credential : claim.credentials) keyring_.lend(credential);
@@ -83,11 +91,14 @@ class Daemon {
     while (!stopping_) {
       bus::Socket::wait({&parts_.clients, &parts_.workers},
                         std::chrono::ceil<std::chrono::milliseconds>(next_tick_ - Clock::now()),
-                        {parts_.signals.get(), parts_.spool ? parts_.spool->arrivals().fd() : -1});
+                        {parts_.signals.get(), clients_desk_.fd(), workers_desk_.fd(),
+                         parts_.spool ? parts_.spool->arrivals().fd() : -1});
       TRIPOD_TRY(hear_workers());
       TRIPOD_TRY(hear_signals());
       TRIPOD_TRY(hear_spool());
       hear_clients();
+      clients_desk_.finish();
+      workers_desk_.finish();
       if (Clock::now() >= next_tick_) tick();
       if (!stopping_) TRIPOD_TRY(scheduler_.dispatch());
       TRIPOD_TRY(stop_if_idle());
@@ -134,6 +145,14 @@ class Daemon {
       pb::Request request;
       const std::optional<bus::Peer> peer = parts_.clients.receive(request);
       if (!peer) break;
+      if (request.has_call()) {
+        clients_desk_.take(request.call(), [this, peer](pb::Envelope call) {
+          pb::Reply reply;
+          *reply.mutable_call() = std::move(call);
+          parts_.clients.send(reply, *peer);
+        });
+        continue;
+      }
       Result<pb::Reply> response = respond(*peer, request);
       pb::Reply reply;
       if (response) {
@@ -309,6 +328,15 @@ class Daemon {
   const pb::ModelSettings default_model_;
   Keyring keyring_;
   jobs::Ledger ledger_;
+  const Office office_{.settings = settings_,
+                       .log = log_,
+                       .store = parts_.store,
+                       .ledger = ledger_,
+                       .changed = [this](const jobs::Changes& changes) { note(changes); },
+                       .clients = clients_desk_,
+                       .workers = workers_desk_};
+  Desk clients_desk_;
+  Desk workers_desk_;
   Scheduler scheduler_;
 
   std::map<bus::Peer, pb::JobStatus> clients_;   // With the job that each waits for, if any.

@@ -22,11 +22,12 @@ std::uint32_t parallel_samples(const pb::DaemonSettings& settings) {
 }  // namespace
 
 Scheduler::Scheduler(const pb::Settings& settings, jobs::Ledger& ledger, bus::Socket& socket,
-                     const Keyring& keyring, const Log& log,
+                     const Desk& desk, const Keyring& keyring, const Log& log,
                      std::function<void(const jobs::Changes&)> changed)
     : settings_(settings),
       ledger_(ledger),
       socket_(socket),
+      desk_(desk),
       keyring_(keyring),
       changed_(std::move(changed)),
       supervisor_(settings, log) {
@@ -67,6 +68,14 @@ void Scheduler::enqueue(const jobs::Change& change) {
         .queue.emplace(Priority{change.bulk, change.arrived, ++counter_},
                        Work{change.job.id(), ticket.serial(), ticket.failures()});
   }
+}
+
+void Scheduler::ask(pb::Question question, Desk::Respond<pb::Answer> respond) {
+  if (!store::is_sha256(question.sha256())) return respond(fail("there is no such sample"));
+  question.set_path(store::sample_path(settings_.data_dir(), question.sha256()));
+  lanes_[kQuery].queue.emplace(
+      Priority{false, "", ++counter_},
+      Work{.question = std::move(question), .respond = std::move(respond)});
 }
 
 Result<> Scheduler::dispatch() {
@@ -115,22 +124,24 @@ Result<> Scheduler::receive(const bus::Peer& peer, pb::FromWorker message) {
   if (worker == nullptr) return {};
   worker->heard = Clock::now();
   if (message.has_ready()) return welcome(*worker, peer, message.ready());
-  if (message.has_question()) {
-    pb::Question& question = *message.mutable_question();
-    question.set_path(store::sample_path(settings_.data_dir(), question.sha256()));
-    lanes_[kQuery].queue.emplace(
-        Priority{false, "", ++counter_},
-        Work{.serial = message.id(), .asker = worker->id, .question = std::move(question)});
+  if (message.has_call()) {
+    desk_.take(message.call(), [this, peer, id = message.id()](pb::Envelope reply) {
+      pb::ToWorker answer;
+      answer.set_id(id);
+      *answer.mutable_reply() = std::move(reply);
+      socket_.send(answer, peer);
+    });
     return {};
   }
   const auto lease = leases_.find(message.id());
   if (lease == leases_.end() || lease->second.worker != worker->id) return {};
   const Work work = end_lease(message.id());
   if (!work.question) return complete(work, message.result(), settings_.daemon().max_attempts());
-  pb::Answered answered;
-  *answered.mutable_answer() = std::move(*message.mutable_answer());
-  answered.set_error(message.result().failure().message());
-  answer(work, std::move(answered));
+  if (message.has_answer()) {
+    work.respond(std::move(*message.mutable_answer()));
+  } else {
+    work.respond(fail("{}", message.result().failure().message()));
+  }
   return {};
 }
 
@@ -166,9 +177,7 @@ Result<> Scheduler::fail_work(Work work, const std::string& why, std::uint32_t m
   if (++work.failures < max_attempts) {
     lanes_[kQuery].queue.emplace(Priority{false, "", ++counter_}, std::move(work));
   } else {
-    pb::Answered answered;
-    answered.set_error(to_utf8(why));
-    answer(work, std::move(answered));
+    work.respond(fail("{}", why));
   }
   return {};
 }
@@ -181,15 +190,6 @@ Result<> Scheduler::fail_queued(std::string_view program, const std::string& why
     }
   }
   return {};
-}
-
-void Scheduler::answer(const Work& work, pb::Answered answered) {
-  const Worker* asker = supervisor_.find(work.asker);
-  if (asker == nullptr || asker->peer.empty()) return;
-  pb::ToWorker message;
-  message.set_id(work.serial);
-  *message.mutable_answered() = std::move(answered);
-  socket_.send(message, asker->peer);
 }
 
 Result<> Scheduler::reap() {

@@ -7,6 +7,7 @@
 #include <tuple>
 #include <vector>
 
+#include "coordinator/desk.h"
 #include "coordinator/keyring.h"
 #include "coordinator/supervisor.h"
 #include "jobs/ledger.h"
@@ -19,10 +20,13 @@ class Scheduler {
  public:
   // `changed` hears of every step that a result causes, and should enqueue() it.
   Scheduler(const pb::Settings& settings, jobs::Ledger& ledger, bus::Socket& socket,
-            const Keyring& keyring, const Log& log,
+            const Desk& desk, const Keyring& keyring, const Log& log,
             std::function<void(const jobs::Changes&)> changed);
 
   void enqueue(const jobs::Change& change);
+
+  // Has an extractor answer.
+  void ask(pb::Question question, Desk::Respond<pb::Answer> respond);
 
   // Starts the workers that have work, and fills their free slots.
   Result<> dispatch();
@@ -41,10 +45,10 @@ class Scheduler {
  private:
   struct Work {
     std::string job;
-    std::uint64_t serial = 0;  // The ticket's, or the asker's number for its question.
+    std::uint64_t serial = 0;
     std::uint32_t failures = 0;
-    std::uint64_t asker = 0;
     std::optional<pb::Question> question;
+    Desk::Respond<pb::Answer> respond;
   };
 
   // Work submitted by hand comes first, and then the oldest.
@@ -74,11 +78,11 @@ class Scheduler {
   Result<> complete(const Work& work, const pb::TaskResult& result, std::uint32_t max_attempts);
   Result<> fail_work(Work work, const std::string& why, std::uint32_t max_attempts);
   Result<> fail_queued(std::string_view program, const std::string& why);
-  void answer(const Work& work, pb::Answered answered);
 
   const pb::Settings& settings_;
   jobs::Ledger& ledger_;
   bus::Socket& socket_;
+  const Desk& desk_;
   const Keyring& keyring_;
   std::function<void(const jobs::Changes&)> changed_;
   Supervisor supervisor_;

@@ -13,7 +13,8 @@ Result<bus::Handlers> start(const pb::Settings& settings) {
   auto broker = std::make_shared<Broker>(TRIPOD_TRY(sample_plan(settings)), feed_plan(settings),
                                          settings.data_dir(), std::move(yara));
   return bus::Handlers{
-      .run = [broker](const pb::Task& task, const bus::Ask&) { return broker->run(task); },
+      .run = [broker](const pb::Task& task, const bus::Ask&,
+                      const bus::Caller&) { return broker->run(task); },
       .answer = [broker](const std::string& path,
                          const pb::Query& query) { return broker->answer(path, query); }};
 }

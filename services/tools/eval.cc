@@ -5,7 +5,9 @@
 #include <map>
 
 #include "base/text.h"
+#include "client/session.h"
 #include "knowledge/techniques.h"
+#include "tools/commands.h"
 #include "tools/sample_set.h"
 #include "tools/trial.h"
 #include "verdict/judge.h"
@@ -63,8 +65,8 @@ void update_ids(Names& ids, const knowledge::Techniques& techniques) {
 
 class Evaluator {
  public:
-  Evaluator(const Context& context, const EvalRequest& request)
-      : context_(context), request_(request), settings_(context.settings) {
+  Evaluator(client::Session& session, const EvalRequest& request)
+      : session_(session), request_(request), settings_(session.settings()) {
     if (request.hide_indicators) settings_.mutable_model()->set_hide_indicators(true);
   }
 
@@ -81,9 +83,9 @@ class Evaluator {
     }
     if (reports_ == 0) return fail("no sample could be analysed");
     conclude();
-    context_.output.record(result_, evaluation_text(result_));
+    session_.output().record(result_, evaluation_text(result_));
     if (provisional_ > 0) {
-      context_.output.error(fmt::format(
+      session_.output().error(fmt::format(
           "analyses that the model did not finish, which count as wrong but for the rules: {}",
           provisional_));
     }
@@ -164,7 +166,7 @@ class Evaluator {
     }
   }
 
-  const Context& context_;
+  client::Session& session_;
   const EvalRequest& request_;
   pb::Settings settings_;
   std::vector<std::string> files_;
@@ -178,8 +180,28 @@ class Evaluator {
 
 }  // namespace
 
-Result<> evaluate(const Context& context, const EvalRequest& request) {
-  return Evaluator(context, request).run();
+client::Action eval_command(client::Options& options) {
+  auto& request = options.keep<EvalRequest>();
+  options.list("PATH", request.paths, "",
+               "Apps and directories; by default the files that a TSV names");
+  options.list("--labels", request.labels, "FILE", "A MalEval JSON file or a TSV; may be repeated")
+      .required();
+  options.number("--runs", request.runs, 1U, 100U, "Analyse everything this many times");
+  options.flag("--hide-indicators", request.hide_indicators,
+               "Keep the lists of indicators from the model");
+  options.flag("--skip-missing", request.skip_missing, "Leave out labels whose file is not there");
+  options.number("--prompt-price", request.prompt_price, 0.0, 1e9, "Of a million tokens");
+  options.number("--completion-price", request.completion_price, 0.0, 1e9, "Likewise");
+  options.number("--resamples", request.bootstrap.resamples, 100U, 100'000U,
+                 "For the intervals; by default 1000");
+  options.number<std::uint64_t>("--seed", request.bootstrap.seed, 0, UINT64_MAX,
+                                "For the intervals; by default 1");
+  return [&request](client::Session& session) -> Result<> {
+    if (request.prompt_price.has_value() != request.completion_price.has_value()) {
+      return fail("--prompt-price and --completion-price go together");
+    }
+    return Evaluator(session, request).run();
+  };
 }
 
 }  // namespace tripod::tools

@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "tools/context.h"
 #include "tools/metrics.h"
 
 namespace tripod::tools {
@@ -22,9 +21,7 @@ struct EvalRequest {
   Bootstrap bootstrap;
 };
 
-Result<> evaluate(const Context& context, const EvalRequest& request);
-
-// The text form of what `evaluate` prints.
+// The text form of what `eval` prints.
 std::string evaluation_text(const pb::Evaluation& evaluation);
 
 }  // namespace tripod::tools

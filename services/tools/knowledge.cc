@@ -1,6 +1,6 @@
-#include "tools/knowledge.h"
-
+// `tripod knowledge`.
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/split.h"
 #include "base/text.h"
+#include "client/session.h"
 #include "knowledge/benchmark.h"
 #include "knowledge/stix.h"
 #include "llm/embeddings.h"
@@ -15,6 +16,7 @@
 #include "proto/tools.pb.h"
 #include "render/words.h"
 #include "store/directory.h"
+#include "tools/commands.h"
 
 namespace tripod::tools {
 namespace {
@@ -25,12 +27,17 @@ using knowledge::Techniques;
 // The Mobile bundle is about 4 MiB.
 constexpr std::size_t kMaxBundleBytes = std::size_t{128} << 20;
 
-Result<Techniques> techniques_in_force(const Context& context) {
-  return Techniques::load(context.settings.overrides(), context.settings.data_dir());
+constexpr const char* kMobileBundleUrl =
+    "https://raw.githubusercontent.com/mitre-attack/attack-stix-data/master/mobile-attack/"
+    "mobile-attack.json";
+constexpr const char* kBundleHelp = "ATT&CK Mobile as a STIX 2.0 or 2.1 bundle";
+
+Result<Techniques> techniques_in_force(client::Session& session) {
+  return Techniques::load(session.settings().overrides(), session.settings().data_dir());
 }
 
-knowledge::Embedder embedder_of(const Context& context) {
-  const pb::ModelSettings& model = context.settings.model();
+knowledge::Embedder embedder_of(client::Session& session) {
+  const pb::ModelSettings& model = session.settings().model();
   return {llm::embedder_name(model),
           [&model](const auto& texts) { return llm::embed(model, texts); }};
 }
@@ -62,23 +69,48 @@ Result<> replace_file(const fs::path& path, std::string_view bytes) {
   return done;
 }
 
-Result<> announce_change(const Context& context) {
-  TRIPOD_TRY(knowledge_status(context));
+Result<> knowledge_status(client::Session& session) {
+  const Techniques techniques = TRIPOD_TRY(techniques_in_force(session));
+  pb::KnowledgeStatus status;
+  status.set_attack_version(techniques.attack_version());
+  status.set_source(techniques.source());
+  status.set_techniques(techniques.entries().size());
+  for (const pb::TechniqueEntry& entry : techniques.entries()) {
+    status.set_examples(status.examples() + entry.examples_size());
+    status.set_revoked_ids(status.revoked_ids() + entry.replaces_size());
+  }
+  status.set_embeddings_url(session.settings().model().embeddings_url());
+  session.output().record(
+      status,
+      fmt::format("ATT&CK     Mobile {}, {}\nHolds      {}, {}, {}\nRetrieval  lexical{}\n",
+                  printable(status.attack_version()),
+                  status.source().empty() ? "built in" : "from " + printable(status.source()),
+                  render::count(status.techniques(), "Android technique"),
+                  render::count(status.examples(), "procedure example"),
+                  render::count(status.revoked_ids(), "revoked id"),
+                  render::around(", and dense from ", status.embeddings_url())));
+  return {};
+}
+
+Result<> announce_change(client::Session& session) {
+  TRIPOD_TRY(knowledge_status(session));
   client::Output::note("run 'tripod rescore' to apply it to stored reports and a running tripodd");
   return {};
 }
 
-Result<> install(const Context& context, pb::TechniqueCatalogue bundle,
+// Replaces the import in the data directory, or on an error leaves it as it was. `version`, if not
+// empty, stands in for the bundle's own.
+Result<> install(client::Session& session, pb::TechniqueCatalogue bundle,
                  const std::string& version) {
   if (!version.empty()) bundle.set_attack_version(printable(version));
   const Techniques built_in = TRIPOD_TRY(Techniques::load());
   const Techniques merged =
-      TRIPOD_TRY(Techniques::with_bundle(bundle, context.settings.overrides()));
+      TRIPOD_TRY(Techniques::with_bundle(bundle, session.settings().overrides()));
   const auto lost = std::ranges::count_if(built_in.entries(), [&](const auto& entry) {
     return merged.find(merged.current_id(entry.id())) == nullptr;
   });
-  const fs::path path = knowledge::import_path(context.settings.data_dir());
-  TRIPOD_TRY(store::prepare_data_dir(context.settings.data_dir()));
+  const fs::path path = knowledge::import_path(session.settings().data_dir());
+  TRIPOD_TRY(store::prepare_data_dir(session.settings().data_dir()));
   TRIPOD_TRY(store::make_directories(path.parent_path()));
   TRIPOD_TRY(replace_file(path, bundle.SerializeAsString()));
   if (lost > 0) {
@@ -87,10 +119,10 @@ Result<> install(const Context& context, pb::TechniqueCatalogue bundle,
         "reset' undoes the import",
         render::count(lost, "technique"), built_in.attack_version()));
   }
-  return announce_change(context);
+  return announce_change(session);
 }
 
-void print_hit(const Context& context, const pb::TechniqueEntry& entry) {
+void print_hit(client::Session& session, const pb::TechniqueEntry& entry) {
   pb::KnowledgeHit hit;
   hit.set_id(entry.id());
   hit.set_name(entry.name());
@@ -98,13 +130,13 @@ void print_hit(const Context& context, const pb::TechniqueEntry& entry) {
   hit.set_minimum(pb::Evidence::Grade_Name(entry.minimum()));
   hit.set_summary(entry.summary());
   *hit.mutable_replaces() = entry.replaces();
-  context.output.record(
+  session.output().record(
       hit, fmt::format("{:<10} {}{}\n{:<10} {}\n", printable(hit.id()), printable(hit.name()),
                        render::around(" (", printable(render::join(hit.tactics())), ")"), "",
                        printable(hit.summary())));
 }
 
-Result<> print_score(const Context& context, const std::string& index, const Techniques& indexed,
+Result<> print_score(client::Session& session, const std::string& index, const Techniques& indexed,
                      const pb::TechniqueCatalogue& bundle, const knowledge::Embedder& embedder) {
   const auto score = TRIPOD_TRY(knowledge::score_retrieval(indexed, bundle, embedder));
   pb::RetrievalFigure figure;
@@ -112,21 +144,20 @@ Result<> print_score(const Context& context, const std::string& index, const Tec
   figure.set_queries(score.queries);
   figure.set_first(score.first);
   figure.set_top_ten(score.top_ten);
-  context.output.record(figure, fmt::format("{:<16} {}: {:.1f}% first, {:.1f}% in the top ten\n",
-                                            figure.index(), render::count(score.queries, "example"),
-                                            100.0 * score.first / score.queries,
-                                            100.0 * score.top_ten / score.queries));
+  session.output().record(
+      figure,
+      fmt::format("{:<16} {}: {:.1f}% first, {:.1f}% in the top ten\n", figure.index(),
+                  render::count(score.queries, "example"), 100.0 * score.first / score.queries,
+                  100.0 * score.top_ten / score.queries));
   return {};
 }
 
-}  // namespace
-
-Result<> import_knowledge(const Context& context, const std::string& file,
+Result<> import_knowledge(client::Session& session, const std::string& file,
                           const std::string& version) {
-  return install(context, TRIPOD_TRY(read_bundle_file(file)), version);
+  return install(session, TRIPOD_TRY(read_bundle_file(file)), version);
 }
 
-Result<> update_knowledge(const Context& context, const std::string& url,
+Result<> update_knowledge(client::Session& session, const std::string& url,
                           const std::string& version) {
   // The source is stored and shown, so a mirror's password or token stays out of it.
   std::string source(split_once(url, "?").first);
@@ -140,66 +171,93 @@ Result<> update_knowledge(const Context& context, const std::string& url,
     return fail("{}: {}; a copy can be given to 'tripod knowledge import'", source,
                 json.error().message);
   }
-  return install(context, TRIPOD_TRY(read_bundle(*json, source)), version);
+  return install(session, TRIPOD_TRY(read_bundle(*json, source)), version);
 }
 
-Result<> reset_knowledge(const Context& context) {
-  const fs::path path = knowledge::import_path(context.settings.data_dir());
-  if (unlink(path.c_str()) == 0) return announce_change(context);
-  return errno == ENOENT ? knowledge_status(context) : fail_errno(path.native());
+Result<> reset_knowledge(client::Session& session) {
+  const fs::path path = knowledge::import_path(session.settings().data_dir());
+  if (unlink(path.c_str()) == 0) return announce_change(session);
+  return errno == ENOENT ? knowledge_status(session) : fail_errno(path.native());
 }
 
-Result<> knowledge_status(const Context& context) {
-  const Techniques techniques = TRIPOD_TRY(techniques_in_force(context));
-  pb::KnowledgeStatus status;
-  status.set_attack_version(techniques.attack_version());
-  status.set_source(techniques.source());
-  status.set_techniques(techniques.entries().size());
-  for (const pb::TechniqueEntry& entry : techniques.entries()) {
-    status.set_examples(status.examples() + entry.examples_size());
-    status.set_revoked_ids(status.revoked_ids() + entry.replaces_size());
-  }
-  status.set_embeddings_url(context.settings.model().embeddings_url());
-  context.output.record(
-      status,
-      fmt::format("ATT&CK     Mobile {}, {}\nHolds      {}, {}, {}\nRetrieval  lexical{}\n",
-                  printable(status.attack_version()),
-                  status.source().empty() ? "built in" : "from " + printable(status.source()),
-                  render::count(status.techniques(), "Android technique"),
-                  render::count(status.examples(), "procedure example"),
-                  render::count(status.revoked_ids(), "revoked id"),
-                  render::around(", and dense from ", status.embeddings_url())));
-  return {};
-}
-
-Result<> search_knowledge(const Context& context, const std::string& text) {
-  const Techniques techniques = TRIPOD_TRY(techniques_in_force(context));
+Result<> search_knowledge(client::Session& session, const std::string& text) {
+  const Techniques techniques = TRIPOD_TRY(techniques_in_force(session));
   const std::string id = text.starts_with('t') ? 'T' + text.substr(1) : text;
   if (const pb::TechniqueEntry* entry = techniques.find(techniques.current_id(id))) {
     if (entry->id() != id)
       client::Output::note(id + " was revoked; its successor is " + entry->id());
-    print_hit(context, *entry);
+    print_hit(session, *entry);
     return {};
   }
   const auto found =
-      TRIPOD_TRY(knowledge::Retriever(techniques).search(text, embedder_of(context)));
+      TRIPOD_TRY(knowledge::Retriever(techniques).search(text, embedder_of(session)));
   if (found.empty()) client::Output::note("no live Android technique fits");
-  for (const pb::TechniqueEntry* entry : found) print_hit(context, *entry);
+  for (const pb::TechniqueEntry* entry : found) print_hit(session, *entry);
   return {};
 }
 
-Result<> benchmark_knowledge(const Context& context, const std::string& file) {
+Result<> benchmark_knowledge(client::Session& session, const std::string& file) {
   const pb::TechniqueCatalogue bundle = TRIPOD_TRY(read_bundle_file(file));
-  const Techniques built_in = TRIPOD_TRY(Techniques::load(context.settings.overrides()));
+  const Techniques built_in = TRIPOD_TRY(Techniques::load(session.settings().overrides()));
   const Techniques merged =
-      TRIPOD_TRY(Techniques::with_bundle(bundle, context.settings.overrides()));
+      TRIPOD_TRY(Techniques::with_bundle(bundle, session.settings().overrides()));
   std::vector<knowledge::Embedder> embedders(1);
-  if (auto dense = embedder_of(context); !dense.name.empty()) embedders.push_back(std::move(dense));
+  if (auto dense = embedder_of(session); !dense.name.empty()) embedders.push_back(std::move(dense));
   for (const knowledge::Embedder& embedder : embedders) {
-    TRIPOD_TRY(print_score(context, "built in", built_in, bundle, embedder));
-    TRIPOD_TRY(print_score(context, "imported", merged, bundle, embedder));
+    TRIPOD_TRY(print_score(session, "built in", built_in, bundle, embedder));
+    TRIPOD_TRY(print_score(session, "imported", merged, bundle, embedder));
   }
   return {};
+}
+
+const std::string& version_option(client::Options& options) {
+  auto& version = options.keep<std::string>();
+  options.text("--attack-version", version, "VERSION", "The version that reports should name");
+  return version;
+}
+
+client::Action import_command(client::Options& options) {
+  auto& file = options.keep<std::string>();
+  options.text("FILE", file, "", kBundleHelp).required();
+  return [&file, &version = version_option(options)](client::Session& session) {
+    return import_knowledge(session, file, version);
+  };
+}
+
+client::Action update_command(client::Options& options) {
+  auto& url = options.keep<std::string>() = kMobileBundleUrl;
+  options.text("URL,--url", url, "", "Instead of " + url);
+  return [&url, &version = version_option(options)](client::Session& session) {
+    return update_knowledge(session, url, version);
+  };
+}
+
+client::Action search_command(client::Options& options) {
+  auto& words = options.keep<std::vector<std::string>>();
+  options.list("TEXT", words, "", "A behaviour, API names, or a technique's id").required();
+  return [&words](client::Session& session) {
+    return search_knowledge(session, fmt::format("{}", fmt::join(words, " ")));
+  };
+}
+
+client::Action benchmark_command(client::Options& options) {
+  auto& file = options.keep<std::string>();
+  options.text("FILE", file, "", kBundleHelp).required();
+  return [&file](client::Session& session) { return benchmark_knowledge(session, file); };
+}
+
+}  // namespace
+
+client::Action knowledge_command(client::Options& options) {
+  options.commands = {
+      {"status", "Say which ATT&CK is in use", [](auto&) { return knowledge_status; }},
+      {"import", "Use a bundle from a file", import_command},
+      {"update", "Download the newest bundle, and use it", update_command},
+      {"reset", "Go back to the built-in catalogue", [](auto&) { return reset_knowledge; }},
+      {"search", "Print the ten techniques that fit best", search_command},
+      {"benchmark", "Measure retrieval on a bundle's procedure examples", benchmark_command},
+  };
+  return knowledge_status;
 }
 
 }  // namespace tripod::tools

@@ -1,16 +1,17 @@
-#include "tools/rules.h"
-
+// `tripod rules`.
 #include <algorithm>
 #include <array>
 #include <map>
 
 #include "base/text.h"
+#include "client/session.h"
 #include "extractor/yara.h"
 #include "knowledge/techniques.h"
 #include "proto/tools.pb.h"
 #include "render/words.h"
 #include "rules/rule_set.h"
 #include "rules/yaml_files.h"
+#include "tools/commands.h"
 
 namespace tripod::tools {
 namespace {
@@ -44,12 +45,12 @@ Result<Folders> find_folders(const fs::path& named, const pb::Settings& settings
 
 class Checker {
  public:
-  Checker(const Context& context, Folders folders)
-      : context_(context), folders_(std::move(folders)) {}
+  Checker(client::Session& session, Folders folders)
+      : session_(session), folders_(std::move(folders)) {}
 
   Result<> lint() {
     techniques_ =
-        TRIPOD_TRY(knowledge::Techniques::load(folders_.overrides, context_.settings.data_dir()));
+        TRIPOD_TRY(knowledge::Techniques::load(folders_.overrides, session_.settings().data_dir()));
     const auto may_name = [this](std::string_view id) { return techniques_.may_name(id); };
     std::vector<Error> mistakes;
     rules_ = TRIPOD_TRY(rules::RuleSet::read(folders_.rules,
@@ -69,7 +70,7 @@ class Checker {
   }
 
   Result<> test() {
-    pb::Settings settings = context_.settings;
+    pb::Settings settings = session_.settings();
     settings.set_overrides(folders_.overrides);
     const extractor::ChildPlan plan = TRIPOD_TRY(extractor::sample_plan(settings));
     for (const auto& [id, file] : rules_.files()) {
@@ -126,7 +127,7 @@ class Checker {
         report(Check::warning, "", "", file.native() + " is not used; move it under yara/");
       }
     }
-    const auto yara = extractor::compile_yara(folders_.yara, context_.settings.extractor());
+    const auto yara = extractor::compile_yara(folders_.yara, session_.settings().extractor());
     if (!yara) report(Check::error, "", "", yara.error().message);
     if (!yara || !yara->has_value()) return {};
     for (const pb::YaraMatch& rule : (*yara)->rules) {
@@ -177,14 +178,15 @@ class Checker {
     check.set_rule(rule);
     check.set_app(to_utf8(app));
     check.set_message(to_utf8(message));
-    context_.output.record(check, fmt::format("{:<8} {}\n", Check::Outcome_Name(outcome),
-                                              printable(render::join({rule, app, message}, ": "))));
+    session_.output().record(check,
+                             fmt::format("{:<8} {}\n", Check::Outcome_Name(outcome),
+                                         printable(render::join({rule, app, message}, ": "))));
     ++counts_.at(outcome);
-    if (outcome == Check::failed) context_.output.raise_status(kExitTestFailed);
-    if (outcome == Check::error) context_.output.raise_status(client::kExitError);
+    if (outcome == Check::failed) session_.output().raise_status(kExitTestFailed);
+    if (outcome == Check::error) session_.output().raise_status(client::kExitError);
   }
 
-  const Context& context_;
+  client::Session& session_;
   Folders folders_;
   knowledge::Techniques techniques_;
   rules::RuleSet rules_;
@@ -193,8 +195,8 @@ class Checker {
   std::array<std::size_t, Check::Outcome_ARRAYSIZE> counts_{};
 };
 
-Result<> check(const Context& context, const std::string& folder, bool with_tests) {
-  Checker checker(context, TRIPOD_TRY(find_folders(folder, context.settings)));
+Result<> check(client::Session& session, const std::string& folder, bool with_tests) {
+  Checker checker(session, TRIPOD_TRY(find_folders(folder, session.settings())));
   TRIPOD_TRY(checker.lint());
   const bool tested = with_tests && !checker.has_errors();
   if (tested) TRIPOD_TRY(checker.test());
@@ -202,14 +204,24 @@ Result<> check(const Context& context, const std::string& folder, bool with_test
   return {};
 }
 
-}  // namespace
-
-Result<> lint_rules(const Context& context, const std::string& folder) {
-  return check(context, folder, false);
+client::Action check_command(client::Options& options, bool with_tests) {
+  auto& folder = options.keep<std::string>();
+  options.text("FOLDER", folder, "", "Rules, or overrides that hold some; by default the setting");
+  return [&folder, with_tests](client::Session& session) {
+    return check(session, folder, with_tests);
+  };
 }
 
-Result<> test_rules(const Context& context, const std::string& folder) {
-  return check(context, folder, true);
+}  // namespace
+
+client::Action rules_command(client::Options& options) {
+  options.commands = {
+      {"lint", "Name every rule that has a mistake",
+       [](auto& inner) { return check_command(inner, false); }},
+      {"test", "Run each rule on its matching apps and near misses",
+       [](auto& inner) { return check_command(inner, true); }},
+  };
+  return nullptr;
 }
 
 }  // namespace tripod::tools

@@ -1,0 +1,24 @@
+#include "client/commands.h"
+
+namespace tripod::client {
+
+std::vector<Command> commands() {
+  return {
+      {"scan", "Analyse apps and print their reports", scan_command},
+      {"submit", "Queue apps for analysis", submit_command},
+      {"show", "Print stored reports", show_command},
+      {"list", "Print a line for each stored report", list_command},
+      {"status", "Say what jobs wait on, and why any failed", status_command},
+      {"cancel", "Stop running jobs", cancel_command},
+      {"retry", "Resume failed or cancelled jobs; with no hash, every failed one", retry_command},
+      {"inspect", "Look inside one app, and store nothing", inspect_command},
+      {"rescore", "Apply the present rules and policy to stored samples, with no model",
+       rescore_command},
+      {"allow", "Silence a false alarm for a verified signer, package and rule", allow_command},
+      {"rules", "Check and test your own rules"},
+      {"knowledge", "Import, update and search MITRE ATT&CK"},
+      {"eval", "Score the verdicts on labelled samples"},
+  };
+}
+
+}  // namespace tripod::client

@@ -1,0 +1,22 @@
+#include "tools/commands.h"
+
+#include <map>
+
+#include "client/commands.h"
+
+namespace tripod::tools {
+
+std::vector<client::Command> commands() {
+  const std::map<std::string, client::Action (*)(client::Options&)> ours = {
+      {"eval", eval_command},
+      {"knowledge", knowledge_command},
+      {"rules", rules_command},
+  };
+  std::vector<client::Command> all = client::commands();
+  for (client::Command& command : all) {
+    if (!command.declare) command.declare = ours.at(command.name);
+  }
+  return all;
+}
+
+}  // namespace tripod::tools

@@ -1,0 +1,16 @@
+// The commands that `tripod` hands to tripod-tools.
+#pragma once
+
+#include "client/command.h"
+
+namespace tripod::tools {
+
+// client::commands(), with every `declare` filled in.
+std::vector<client::Command> commands();
+
+// Each is defined beside the work that it does.
+client::Action rules_command(client::Options& options);
+client::Action knowledge_command(client::Options& options);
+client::Action eval_command(client::Options& options);
+
+}  // namespace tripod::tools
