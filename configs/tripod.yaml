@@ -21,10 +21,13 @@ model:
   context_tokens: 16384
   max_reply_tokens: 2048
   threads: 5 # Leads in one wave, and tasks that each model worker runs at once.
-  max_leads: 10 # Leads read for one sample.
+  max_leads: 32 # Leads read for one sample, at most.
+  min_lead_score: 20 # A lead that ranks lower is listed, and not read.
   max_turns: 6 # Explorer replies before it must conclude.
   max_revisions: 2 # Times that a Reviewer may send one claim back.
-  sample_tokens: 130000 # No new wave starts once a sample has used this many.
+  sample_tokens: 130000 # The most that one sample may use.
+  profile: standard # Or paper: Malaika's ranking and stop rule.
+  without: [] # Ablations: any of domain, semantics, knowledge and reviewer.
   # An OpenAI-compatible base that serves /embeddings. It adds dense vectors to the search for
   # techniques, and gets the key only if it is the same as url.
   embeddings_url:

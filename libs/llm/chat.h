@@ -32,6 +32,7 @@ enum class Outcome {
   kMalformed,  // Not JSON of the schema's shape.
   kFailed,     // The backend took the request, and then reported an error.
   kOverflow,   // The prompt did not fit the backend's context.
+  kNoTokens,   // Never from a Chat: the allowance could not pay for the request.
 };
 
 struct Reply {
