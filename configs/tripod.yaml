@@ -50,3 +50,22 @@ daemon:
   task_seconds: 7200 # So is one that spends this long on a task.
   spool_settle_seconds: 1 # How long a spool file must stay unchanged before it is taken.
   spool_grace_seconds: 60 # The same, for a file that looks unfinished.
+
+log:
+  format: text # Or json: one object a line.
+  level: info # Or warning.
+
+# Served by a tripodd that was started by hand or by a service manager. See docs/monitoring.md.
+web:
+  listen: # A loopback address for the web page, such as 127.0.0.1:8470. By default none.
+  token: # By default a random one, kept in the data directory. Or set TRIPOD_WEB_TOKEN.
+  hosts: [] # Names that a reverse proxy serves the page under.
+  metrics_listen: # Any address, such as 0.0.0.0:9470, for /metrics, /healthz and /readyz alone.
+  metrics_token: # If set, /metrics at that address wants it.
+
+webhook:
+  url: # Gets a signed POST for each alert and each changed label. By default none.
+  secret: # whsec_ and 24 to 64 bytes in base64. TRIPOD_WEBHOOK_SECRET keeps it out of the file.
+  old_secret: # Signs too, while receivers change over.
+  timeout_seconds: 15
+  retry_seconds: 5 # The pause after a failure. It doubles, up to 128 times this.
