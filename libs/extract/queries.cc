@@ -62,6 +62,8 @@ class Responder {
         return list(methods_of(app_.program().classes()));
       case pb::Query::class_info:
         return describe_classes();
+      case pb::Query::classes:
+        return name_classes();
       case pb::Query::callers:
         return callers();
       case pb::Query::callees:
@@ -159,6 +161,17 @@ class Responder {
     parallel_for(methods.size(), [&](std::size_t i) {
       *answer_.mutable_methods(static_cast<int>(i)) = app_.list(methods[i]);
     });
+    return {};
+  }
+
+  Result<> name_classes() {
+    const program::Program& program = app_.program();
+    std::vector<program::TypeId> types;
+    for (const program::Class& defined : program.classes()) types.push_back(defined.type);
+    std::ranges::sort(types, {}, [&](program::TypeId type) {
+      return std::pair(app_.ownership().is_library(type), program.descriptor(type));
+    });
+    for (const program::TypeId type : page(types)) answer_.add_names(program.type_name(type));
     return {};
   }
 
