@@ -1,14 +1,12 @@
 #include "store/samples.h"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
 #include <chrono>
 #include <cstdlib>
 
-#include "base/limits.h"
 #include "store/directory.h"
 
 namespace tripod::store {
@@ -76,16 +74,6 @@ Result<StoredSample> add_sample(const fs::path& data_dir, int fd, const std::sto
     TRIPOD_TRY(writer->add(Bytes(block).first(size)));
   }
   return fail("interrupted");
-}
-
-Result<> check_sample_size(int fd) {
-  struct stat status{};
-  if (fstat(fd, &status) != 0) return fail_errno("cannot read");
-  if (static_cast<std::uint64_t>(status.st_size) <= kMaxAppBytes) return {};
-  std::array<char, 2> magic{};
-  if (pread(fd, magic.data(), magic.size(), 0) == 2 && magic == std::array{'P', 'K'}) return {};
-  return fail("larger than the limit of {} GiB for an app, and not a feed archive",
-              kMaxAppBytes >> 30);
 }
 
 void sweep_incoming(const fs::path& data_dir) {

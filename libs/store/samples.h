@@ -48,9 +48,6 @@ class SampleWriter {
 Result<StoredSample> add_sample(const std::filesystem::path& data_dir, int fd,
                                 const std::stop_token& stop = {});
 
-// Refuses, before any copying, a regular file that is too large for an app and cannot be a feed.
-Result<> check_sample_size(int fd);
-
 // Removes what writers that were killed long ago left behind.
 void sweep_incoming(const std::filesystem::path& data_dir);
 

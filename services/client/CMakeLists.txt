@@ -8,7 +8,7 @@ add_library(client_core STATIC
   scan.cc
   session.cc)
 target_include_directories(client_core PUBLIC ${CMAKE_SOURCE_DIR}/services)
-target_link_libraries(client_core PUBLIC tripod_bus tripod_render tripod_store)
+target_link_libraries(client_core PUBLIC extractor_launcher tripod_bus tripod_render tripod_store)
 
 # Shared with tripod-tools.
 add_library(client_commands STATIC
@@ -19,6 +19,6 @@ add_library(client_commands STATIC
   queue.cc
   records.cc
   rescore.cc)
-target_link_libraries(client_commands PUBLIC client_core extractor_launcher PRIVATE CLI11::CLI11)
+target_link_libraries(client_commands PUBLIC client_core PRIVATE CLI11::CLI11)
 
 tripod_program(tripod SOURCES main.cc LINKS client_commands)

@@ -5,8 +5,6 @@
 
 #include <algorithm>
 
-#include "store/samples.h"
-
 namespace tripod::client {
 namespace {
 
@@ -55,7 +53,6 @@ Result<UniqueFd> open_input(const Input& input) {
     return fail("not a file, a directory or a pipe");
   }
   fcntl(file.get(), F_SETFL, 0);
-  TRIPOD_TRY(store::check_sample_size(file.get()));
   return file;
 }
 

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "client/commands.h"
 #include "client/inputs.h"
+#include "extractor/admission.h"
 #include "render/words.h"
 #include "store/samples.h"
 #include "store/timestamp.h"
@@ -44,6 +45,8 @@ class Scan {
     const Result<UniqueFd> file = open_input(input);
     if (!file) return give_up(file.error());
     const pb::Settings& settings = session_.settings();
+    const Result<> fits = extractor::check_size(file->get(), settings.extractor());
+    if (!fits) return give_up(fits.error());
     TRIPOD_TRY(session_.prepare());
     const auto stored = store::add_sample(settings.data_dir(), file->get());
     if (!stored) return give_up(stored.error());

@@ -4,7 +4,7 @@ find_package(spdlog REQUIRED)
 # Apart from the program, so that tests can drive it.
 add_library(coordinator_spool STATIC spool.cc spool_files.cc)
 target_include_directories(coordinator_spool PUBLIC ${CMAKE_SOURCE_DIR}/services)
-target_link_libraries(coordinator_spool PUBLIC tripod_store)
+target_link_libraries(coordinator_spool PUBLIC extractor_launcher tripod_store)
 
 tripod_program(tripodd
   SOURCES

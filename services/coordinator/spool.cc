@@ -1,6 +1,7 @@
 #include "coordinator/spool.h"
 
 #include "base/text.h"
+#include "extractor/admission.h"
 #include "store/samples.h"
 #include "store/timestamp.h"
 
@@ -25,6 +26,7 @@ std::string arrival_time(const struct stat& status) {
 
 Spool::Spool(const pb::Settings& settings, std::function<void(const std::string&)> warn)
     : data_dir_(settings.data_dir()),
+      limits_(settings.extractor()),
       settle_(settings.daemon().spool_settle_seconds()),
       grace_(settings.daemon().spool_grace_seconds()),
       warn_(std::move(warn)),
@@ -76,7 +78,7 @@ std::optional<Arrival> Spool::consider(const std::string& name, Entry& entry,
   }
   if (!file) return refuse(file.error().message);
   if (is_being_written(file->get()) || !still_has(file->get(), stamp)) return std::nullopt;
-  if (const Result<> fits = store::check_sample_size(file->get()); !fits) {
+  if (const Result<> fits = extractor::check_size(file->get(), limits_); !fits) {
     return refuse(fits.error().message);
   }
   const Result<store::StoredSample> stored = store::add_sample(data_dir_, file->get(), stop);

@@ -49,6 +49,7 @@ class Spool {
   void dismiss(const std::string& name, const Stamp& stamp, const std::string& reason);
 
   std::filesystem::path data_dir_;
+  pb::ExtractorSettings limits_;
   std::chrono::seconds settle_;
   std::chrono::seconds grace_;
   std::function<void(const std::string&)> warn_;

@@ -61,8 +61,12 @@ tl::unexpected<pb::Failure> failure(pb::Failure::Cause cause, std::string_view m
   return tl::unexpected(std::move(made));
 }
 
+ChildPlan plain_plan(const pb::ExtractorSettings& limits) {
+  return {sibling_program("tripod-extractor-child"), {}, limits};
+}
+
 Result<ChildPlan> sample_plan(const pb::Settings& settings) {
-  ChildPlan plan{sibling_program("tripod-extractor-child"), {}, settings.extractor()};
+  ChildPlan plan = plain_plan(settings.extractor());
   for (const fs::path& file :
        TRIPOD_TRY(rules::yaml_files(settings.overrides(), "android/catalogue"))) {
     pb::Catalogue additions;

@@ -32,7 +32,9 @@ struct ChildPlan {
   pb::ExtractorSettings limits;
 };
 
-// For tripod-extractor-child. An error if a catalogue file under `settings.overrides` is wrong.
+// For tripod-extractor-child, with only the built-in catalogue.
+ChildPlan plain_plan(const pb::ExtractorSettings& limits);
+// With the user's too. An error if a catalogue file under `settings.overrides` is wrong.
 Result<ChildPlan> sample_plan(const pb::Settings& settings);
 // For tripod-extractor-feed.
 ChildPlan feed_plan(const pb::Settings& settings);

@@ -88,6 +88,23 @@ def test_bad_input_is_named_and_stops_nothing_else(tripod, copies, tmp_path):
     assert "HTML" in tripod.run("show", sha256(tmp_path / "page.apk"), status=2).stderr
 
 
+def test_only_a_feed_may_pass_the_size_limit_and_nothing_else_is_copied(tripod, copies, tmp_path):
+    (app,) = copies(1)
+    padded = write(tmp_path / "padded.apk", app.read_bytes())
+    os.truncate(padded, 5 << 30)
+    # A hole between two entries keeps the file sparse.
+    sparse = tmp_path / "sparse.apk"
+    with zipfile.ZipFile(app) as source, zipfile.ZipFile(sparse, "w") as target:
+        for entry in source.infolist():
+            target.writestr(entry, source.read(entry))
+        target.start_dir = 5 << 30
+        target.writestr("assets/last", "")
+    errors = tripod.run("scan", padded, sparse, status=2).stderr
+    assert "padded.apk: it is a ZIP archive that cannot be read" in errors
+    assert "sparse.apk: it is an app larger than the limit" in errors
+    assert not list(tripod.data_dir.glob("samples/*/*"))
+
+
 def test_a_directory_is_walked_and_odd_names_stay_text(tripod, copies, tmp_path):
     first, second = copies(2)
     folder = tmp_path / "in"
