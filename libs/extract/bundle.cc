@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "dex/integrity.h"
+#include "extract/fingerprint.h"
 #include "extract/flow_facts.h"
 #include "extract/indicator_facts.h"
 #include "extract/method_facts.h"
@@ -112,6 +113,7 @@ pb::Bundle build_bundle(LoadedApp& app) {
   bundle.set_reachable_methods(app.call_graph().reachable_count());
   add_code_facts(app, bundle);
   weigh_broken_methods(app);
+  bundle.set_fingerprint(fingerprint(app.hierarchy(), app.ownership(), bundle.app()));
   return bundle;
 }
 

@@ -1,5 +1,5 @@
 tripod_library(program
-  SOURCES api_index.cc call_graph.cc control_flow.cc entry_points.cc hierarchy.cc linker.cc
+  SOURCES api_index.cc authorship.cc call_graph.cc control_flow.cc entry_points.cc hierarchy.cc linker.cc
           ownership.cc platform.cc program.cc routes.cc values.cc
   USES dex)
 set(android ${CMAKE_SOURCE_DIR}/configs/android)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "program/named_types.h"
 #include "program/platform.h"
 
 namespace tripod::program {
@@ -31,19 +32,6 @@ std::vector<Naming> name_classes(const Program& program, const pb::App& app) {
     }
   }
   return naming;
-}
-
-template <class Visit>
-void each_named_type(const Program& program, const Class& defined, Visit visit) {
-  if (defined.superclass) visit(defined.superclass);
-  for (const TypeId implemented : defined.interfaces) visit(implemented);
-  for (const dex::DefinedMethod& method : defined.methods) {
-    for (const Use use : method.uses.of(defined.dex->contents.uses)) {
-      if (use.table() == dex::Table::kMethod) visit(program.method({use.target}).owner);
-      if (use.table() == dex::Table::kField) visit(program.field({use.target}).owner);
-      if (use.table() == dex::Table::kType) visit(TypeId{use.target});
-    }
-  }
 }
 
 // Resource tables are generated under the app's package, and libraries do read them.

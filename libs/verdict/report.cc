@@ -131,6 +131,7 @@ pb::Report assemble_report(const pb::SummarizeTask& task, const std::optional<Op
   pb::Report report;
   *report.mutable_sample() = bundle.sample();
   *report.mutable_app() = bundle.app();
+  report.set_fingerprint(bundle.fingerprint());
   *report.mutable_signers() = bundle.signers();
   *report.mutable_usage() = task.usage();
   *report.mutable_capabilities() = task.ranking().capabilities();
