@@ -34,6 +34,17 @@ model:
   embeddings_name:
   hide_indicators: false # For experiments: see docs/evaluation.md.
 
+# Workers on other hosts: see docs/cluster.md.
+cluster:
+  listen: # Where tripodd accepts nodes, such as 0.0.0.0:7447. By default nowhere.
+  join: # Where tripod-node finds tripodd, as HOST:PORT.
+  key_file: # This host's secret key, from 'tripod keygen'.
+  allowed_keys: # For tripodd: a file of the nodes' public keys, or a directory of *.pub files.
+  coordinator_key: # For tripod-node: the file of tripodd's public key.
+  # The workers that this host runs, or [none].
+  stages: [extractor, ranker, explorer, reviewer, summarizer]
+  send_model_keys: false # Whether a model's key may travel to nodes, with the tasks that need it.
+
 extractor:
   memory_mib: 8192 # For the confined process that reads one sample.
   timeout_seconds: 300
@@ -48,6 +59,9 @@ daemon:
   max_attempts: 5 # For a task whose worker dies or fails unexpectedly.
   lease_seconds: 30 # A worker that is silent for this long is replaced.
   task_seconds: 7200 # So is one that spends this long on a task.
+  drain_seconds: 20 # How long tasks under way may take to finish after SIGTERM.
+  backend_wait_seconds: 10 # How long a scan waits for a backend that is down.
+  outage_seconds: 86400 # How long queued jobs do, before they start to fail.
   spool_settle_seconds: 1 # How long a spool file must stay unchanged before it is taken.
   spool_grace_seconds: 60 # The same, for a file that looks unfinished.
 

@@ -104,8 +104,10 @@ Result<> read_flags(const SettingsFlags& flags, pb::Settings& settings) {
 
 Result<> resolve_paths(const Environment& environment, const fs::path& base,
                        pb::Settings& settings) {
-  for (std::string* text :
-       {settings.mutable_data_dir(), settings.mutable_spool(), settings.mutable_overrides()}) {
+  pb::ClusterSettings& cluster = *settings.mutable_cluster();
+  for (std::string* text : {settings.mutable_data_dir(), settings.mutable_spool(),
+                            settings.mutable_overrides(), cluster.mutable_key_file(),
+                            cluster.mutable_allowed_keys(), cluster.mutable_coordinator_key()}) {
     if (text->empty()) continue;
     const auto user = text->starts_with("~/") ? home(environment) : std::nullopt;
     std::error_code error;
