@@ -83,3 +83,11 @@ webhook:
   old_secret: # Signs too, while receivers change over.
   timeout_seconds: 15
   retry_seconds: 5 # The pause after a failure. It doubles, up to 128 times this.
+
+# Days to keep each kind of thing. 0 is for ever. docs/store.md says what is never deleted.
+retention:
+  samples_days: 0 # The files themselves, since they last arrived.
+  transcripts_days: 0 # Recorded model calls.
+  reports_days: 0 # All that is stored of a sample, since it was last seen.
+  # No sample is taken once less than this is free. 0 is 2% of the disk, up to 1024.
+  reserve_mib: 0
