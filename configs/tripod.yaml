@@ -44,6 +44,26 @@ cluster:
   # The workers that this host runs, or [none].
   stages: [extractor, ranker, explorer, reviewer, summarizer]
   send_model_keys: false # Whether a model's key may travel to nodes, with the tasks that need it.
+  # The kind of server: detect, llama_server, openai, vllm, ollama, deepseek, openrouter or generic.
+  backend: detect
+  reasoning_effort: # Such as none, low or high. See docs/models.md.
+  parallel_requests: 8 # To one backend, from all workers together.
+  daily_tokens: 10000000 # In one day (UTC). Past it, jobs finish on the rules until `tripod retry`.
+  # Of a million tokens. With the first two, reports state their cost.
+  prompt_price:
+  completion_price:
+  cached_prompt_price:
+  fresh: false # As --fresh.
+  replay: false # As --replay.
+
+# The llama-server that tripodd runs when model.url is "local", as it is after `tripod model pull`.
+local_model:
+  directory: # Holds the GGUF files. By default models/ in data_dir.
+  server: llama-server # Looked for in PATH, unless it is a path.
+  arguments: [] # More of its options, such as [--threads, "8"].
+  slots: 1 # Requests that it serves at once. Each takes memory for model.context_tokens.
+  start_seconds: 600 # To load the model.
+  idle_seconds: 600 # It is stopped after this long with no request.
 
 extractor:
   memory_mib: 8192 # For the confined process that reads one sample.

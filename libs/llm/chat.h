@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -41,6 +42,12 @@ struct Reply {
   std::string text;
   std::uint32_t prompt_tokens = 0;
   std::uint32_t completion_tokens = 0;
+  std::uint32_t cached_prompt_tokens = 0;  // Those of the prompt that the backend had cached.
+  std::optional<double> cost;              // If the backend says.
+  // For the transcript only.
+  std::string unusable_words;
+  std::string reasoning;
+  std::string answered_by;
 };
 
 // An Error means that the backend cannot be reached, or would turn down any request.
