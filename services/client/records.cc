@@ -11,17 +11,20 @@ constexpr std::size_t kHashDigits = 64;
 // More jobs than one sample will have, so that enough are seen to tell an ambiguous prefix.
 constexpr std::size_t kMaxMatches = 256;
 
+Result<pb::Report> report_of(Session& session, const pb::JobStatus& job, std::uint32_t revision) {
+  pb::Report report = TRIPOD_TRY(session.report(job.sha256(), revision));
+  if (report.revision() != 0) return report;
+  if (revision != 0) return fail("{}: there is no revision {}", job.name(), revision);
+  return fail("{} has no report ({}): {}", job.name(), pb::Job::State_Name(job.state()),
+              job.reason());
+}
+
 Result<> show(Session& session, const Hashes& hashes, std::uint32_t revision) {
   return for_each_sample(session, hashes, [&](const Jobs& jobs) -> Result<> {
-    const pb::JobStatus& job = jobs.front();
-    const pb::Report report = TRIPOD_TRY(session.report(job.sha256(), revision));
-    if (report.revision() != 0) {
-      session.output().report(report);
-    } else if (revision != 0) {
-      session.output().error(fmt::format("{}: there is no revision {}", job.name(), revision));
+    if (const Result<pb::Report> report = report_of(session, jobs.front(), revision)) {
+      session.output().report(*report);
     } else {
-      session.output().error(fmt::format("{} has no report ({}): {}", job.name(),
-                                         pb::Job::State_Name(job.state()), job.reason()));
+      session.output().error(report.error().message);
     }
     return {};
   });
@@ -42,26 +45,34 @@ Result<> list(Session& session) {
 
 }  // namespace
 
+Result<Jobs> find_jobs(Session& session, const std::string& hash) {
+  std::string prefix = hash;
+  std::ranges::transform(prefix, prefix.begin(), [](unsigned char c) { return std::tolower(c); });
+  if (prefix.empty() || prefix.size() > kHashDigits ||
+      prefix.find_first_not_of("0123456789abcdef") != std::string::npos) {
+    return fail("{}: not a SHA-256 or the start of one; 'tripod list' shows those that are stored",
+                hash);
+  }
+  Jobs jobs = TRIPOD_TRY(session.jobs(prefix, pb::Job::no_state, kMaxMatches));
+  if (jobs.empty()) return fail("{}: no such sample in {}", hash, session.settings().data_dir());
+  if (jobs.front().sha256() != jobs.back().sha256()) {
+    return fail("{}: several hashes start like this, such as {} and {}; give more digits", hash,
+                jobs.front().sha256(), jobs.back().sha256());
+  }
+  return jobs;
+}
+
+Result<pb::Report> find_report(Session& session, const std::string& hash) {
+  return report_of(session, TRIPOD_TRY(find_jobs(session, hash)).front(), 0);
+}
+
 Result<> for_each_sample(Session& session, const Hashes& hashes, const TakeJobs& take) {
+  if (!hashes.empty()) TRIPOD_TRY(session.connection());
   for (const std::string& hash : hashes) {
-    const auto complain = [&](std::string_view why) {
-      session.output().error(fmt::format("{}: {}", hash, why));
-    };
-    std::string prefix = hash;
-    std::ranges::transform(prefix, prefix.begin(), [](unsigned char c) { return std::tolower(c); });
-    if (prefix.empty() || prefix.size() > kHashDigits ||
-        prefix.find_first_not_of("0123456789abcdef") != std::string::npos) {
-      complain("not a SHA-256 or the start of one; 'tripod list' shows those that are stored");
-      continue;
-    }
-    const Jobs jobs = TRIPOD_TRY(session.jobs(prefix, pb::Job::no_state, kMaxMatches));
-    if (jobs.empty()) {
-      complain("no such sample in " + session.settings().data_dir());
-    } else if (jobs.front().sha256() != jobs.back().sha256()) {
-      complain(fmt::format("several hashes start like this, such as {} and {}; give more digits",
-                           jobs.front().sha256(), jobs.back().sha256()));
+    if (const Result<Jobs> jobs = find_jobs(session, hash)) {
+      TRIPOD_TRY(take(*jobs));
     } else {
-      TRIPOD_TRY(take(jobs));
+      session.output().error(jobs.error().message);
     }
   }
   return {};

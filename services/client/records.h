@@ -13,6 +13,12 @@ using Jobs = std::vector<pb::JobStatus>;
 
 inline constexpr const char* kHashesHelp = "Samples, by their hash or its first few digits";
 
+// The sample's jobs, of which there is at least one.
+Result<Jobs> find_jobs(Session& session, const std::string& hash);
+
+// The sample's current report. Its having none is an Error.
+Result<pb::Report> find_report(Session& session, const std::string& hash);
+
 // Calls `take` with the jobs of each sample named. A problem with one hash goes to the Output; an
 // Error ends the run.
 using TakeJobs = std::function<Result<>(const Jobs&)>;
