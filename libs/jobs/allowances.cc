@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "base/text.h"
+#include "store/reports.h"
 #include "store/timestamp.h"
 #include "verdict/allowance.h"
 
@@ -93,8 +94,8 @@ void Allowances::present(pb::Report& report) const {
 
 Result<> Allowances::present(const store::Store& store, pb::Listing& listing) const {
   if (!name(listing.app().package())) return {};
-  pb::Report report = TRIPOD_TRY(
-      store.get(store::kReports, store::numbered(listing.sample().sha256(), listing.revision())));
+  pb::Report report =
+      TRIPOD_TRY(store::read_report(store, listing.sample().sha256(), listing.revision()));
   present(report);
   *listing.mutable_verdict() = report.verdict();
   return {};

@@ -31,6 +31,16 @@ void count(pb::Totals& totals, Job::State state, int change) {
   reflection.SetUInt64(&totals, field, reflection.GetUInt64(totals, field) + change);
 }
 
+// A feed that arrives in another batch while it runs starts again, so that both get every member.
+void remember_batch(Job& job, const pb::Sighting& newer) {
+  if (job.state() != Job::running) return job.clear_earlier_sightings();
+  if (job.sighting().batch() == newer.batch() || (job.extracted() && !job.has_feed())) return;
+  *job.add_earlier_sightings() = job.sighting();
+  if (!job.has_feed()) return;
+  job.mutable_feed()->Clear();
+  job.clear_tickets();
+}
+
 }  // namespace
 
 class Ledger::Step {
@@ -75,8 +85,10 @@ class Ledger::Step {
   }
 
   Result<> submit(const pb::Submission& submission, std::uint32_t depth) {
-    store::add_sighting(batch_, submission.sha256(), submission.sighting());
-    const std::string id = job_id(submission.sha256(), submission.model());
+    TRIPOD_TRY(store::add_sighting(batch_, submission.sha256(), submission.sighting()));
+    std::string id = job_id(submission.sha256(), submission.model());
+    const pb::Shard& shard = submission.shard();
+    if (shard.count() != 0) id += fmt::format("-{}of{}", shard.index(), shard.count());
     return edit(id, [&](Job& job) -> Result<> {
       // A feed's members share its time, so however often one arrival holds the same bytes, and
       // even if an archive holds itself, they are looked at once.
@@ -86,6 +98,8 @@ class Ledger::Step {
       // New tickets take it out of the queue of bulk work.
       if (running && job.bulk() && !submission.bulk() && !job.reported()) job.clear_tickets();
       job.set_bulk(submission.bulk() && (!running || job.bulk()));
+      remember_batch(job, submission.sighting());
+      if (shard.count() != 0) *job.mutable_shard() = shard;
       job.set_id(id);
       job.set_sha256(submission.sha256());
       *job.mutable_model() = submission.model();
@@ -114,7 +128,7 @@ class Ledger::Step {
     if (report.versions().policy() != policy_.version()) {
       const bool differs = policy_.apply(report);
       report.set_time(store::timestamp());
-      store::revise_report(batch_, listing, report, differs);
+      TRIPOD_TRY(store::revise_report(batch_, listing, report, differs));
     }
     compare(listing, before, outcome_of(report, allowances), rescoring);
     return {};
@@ -177,6 +191,11 @@ class Ledger::Step {
         record.set_job(job_id(member.sha256(), feed.model()));
         submission.set_sha256(member.sha256());
         submission.mutable_sighting()->set_name(member.name());
+        for (pb::Sighting earlier : feed.earlier_sightings()) {
+          earlier.set_feed(store::full_name(earlier));
+          earlier.set_name(member.name());
+          TRIPOD_TRY(store::add_sighting(batch_, member.sha256(), earlier));
+        }
         if (record.job() != feed.id()) TRIPOD_TRY(submit(submission, feed.depth() + 1));
       }
       batch_.put(store::kMembers, store::numbered(feed.id(), place++), record);

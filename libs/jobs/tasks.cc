@@ -73,6 +73,7 @@ pb::Task make_task(const pb::Job& job, const Ticket& ticket, Inputs inputs) {
     case Ticket::unpack:
       task.mutable_unpack()->set_path(inputs.sample_path);
       task.mutable_unpack()->set_start(job.feed().next());
+      *task.mutable_unpack()->mutable_shard() = job.shard();
       break;
     case Ticket::rank:
       *task.mutable_rank()->mutable_bundle() = std::move(inputs.bundle);

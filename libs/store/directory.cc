@@ -7,6 +7,7 @@
 #include <charconv>
 
 #include "base/file.h"
+#include "store/timestamp.h"
 
 namespace tripod::store {
 
@@ -14,14 +15,15 @@ namespace fs = std::filesystem;
 
 Result<> prepare_data_dir(const fs::path& data_dir) {
   TRIPOD_TRY(make_directories(data_dir));
+  if (TRIPOD_TRY(read_format(data_dir)) != 0) return {};
+  return write_format(data_dir);
+}
+
+Result<unsigned> read_format(const fs::path& data_dir) {
   const fs::path marker = data_dir / "format";
   std::error_code unreadable;
   const std::string text = fs::exists(marker, unreadable) ? TRIPOD_TRY(read_file(marker)) : "";
-  if (text.empty()) {
-    // Not truncated, so that programs which start together all write the same bytes.
-    const UniqueFd file = TRIPOD_TRY(open_file(marker, O_WRONLY | O_CREAT));
-    return write_all(file.get(), fmt::format("{}\n", kFormat));
-  }
+  if (text.empty()) return 0;
   unsigned format = 0;
   std::from_chars(text.data(), text.data() + text.size(), format);
   if (format == 0) {
@@ -34,7 +36,39 @@ Result<> prepare_data_dir(const fs::path& data_dir) {
         "another --data-dir",
         data_dir.native(), format, kFormat);
   }
-  return {};
+  return format;
+}
+
+Result<> write_format(const fs::path& data_dir) {
+  // Not truncated, so that programs which start together all write the same bytes.
+  const UniqueFd file = TRIPOD_TRY(open_file(data_dir / "format", O_WRONLY | O_CREAT));
+  return write_all(file.get(), fmt::format("{}\n", kFormat));
+}
+
+fs::path database_path(const fs::path& data_dir) { return data_dir / "store"; }
+
+fs::path restored_path(const fs::path& data_dir) { return data_dir / "store.restored"; }
+
+Result<> adopt_restored(const fs::path& data_dir) {
+  const fs::path restored = restored_path(data_dir);
+  if (access(restored.c_str(), F_OK) != 0) return {};
+  const fs::path current = database_path(data_dir);
+  const fs::path aside = data_dir / ("store.replaced-" + timestamp());
+  if ((rename(current.c_str(), aside.c_str()) != 0 && errno != ENOENT) ||
+      rename(restored.c_str(), current.c_str()) != 0) {
+    return fail_errno("cannot put the restored store in place");
+  }
+  return sync_directory(data_dir);
+}
+
+Result<> replace_file(const fs::path& path, std::string_view bytes) {
+  const std::string temporary = path.native() + ".new";
+  const UniqueFd file = TRIPOD_TRY(open_file(temporary, O_WRONLY | O_CREAT | O_TRUNC));
+  TRIPOD_TRY(write_all(file.get(), bytes));
+  if (fsync(file.get()) != 0 || rename(temporary.c_str(), path.c_str()) != 0) {
+    return fail_errno("cannot write " + path.native());
+  }
+  return sync_directory(path.parent_path());
 }
 
 Result<> make_directories(const fs::path& path) {

@@ -1,6 +1,10 @@
 #include "store/reports.h"
 
-#include "base/hash.h"
+#include <algorithm>
+
+#include "store/cases.h"
+#include "store/index.h"
+#include "store/terms.h"
 
 namespace tripod::store {
 namespace {
@@ -15,13 +19,35 @@ std::string substance(pb::Report report) {
   return report.SerializeAsString();
 }
 
-bool say_the_same(const pb::Report& stored, const pb::Report& newer) {
-  return stored.revision() != 0 && substance(stored) == substance(newer);
-}
-
 bool same_model_run(const pb::Report& a, const pb::Report& b) {
   return a.versions().model() == b.versions().model() &&
          a.usage().SerializeAsString() == b.usage().SerializeAsString();
+}
+
+void describe(const pb::Report& report, pb::Listing& listing) {
+  *listing.mutable_sample() = report.sample();
+  listing.mutable_app()->set_package(report.app().package());
+  listing.mutable_app()->set_label(report.app().label());
+  listing.mutable_app()->set_version_name(report.app().version_name());
+  *listing.mutable_verdict() = report.verdict();
+  listing.set_analysis(report.analysis());
+  listing.set_time(report.time());
+  listing.set_revision(report.revision());
+  const pb::CaseRecord& record = report.case_record();
+  listing.set_by_analyst(record.has_verdict());
+  *listing.mutable_tags() = record.tags();
+  listing.set_open_tasks(std::ranges::count(record.tasks(), false, &pb::CaseRecord::Task::done));
+}
+
+void number_anew(pb::Listing& listing, pb::Report& report) {
+  listing.set_revisions(listing.revisions() + 1);
+  report.set_revision(listing.revisions());
+}
+
+}  // namespace
+
+bool say_the_same(const pb::Report& stored, const pb::Report& newer) {
+  return stored.revision() != 0 && substance(stored) == substance(newer);
 }
 
 bool outranks(const pb::Report& current, const pb::Report& newer) {
@@ -32,35 +58,18 @@ bool outranks(const pb::Report& current, const pb::Report& newer) {
          a.rules() == b.rules() && a.summarizer() == b.summarizer();
 }
 
-void describe(const pb::Report& report, const std::string& name, pb::Listing& listing) {
-  *listing.mutable_sample() = report.sample();
-  listing.mutable_app()->set_package(report.app().package());
-  listing.mutable_app()->set_label(report.app().label());
-  listing.mutable_app()->set_version_name(report.app().version_name());
-  *listing.mutable_verdict() = report.verdict();
-  listing.set_analysis(report.analysis());
-  listing.set_name(name);
-  listing.set_time(report.time());
-  listing.set_revision(report.revision());
-}
-
-void number_anew(pb::Listing& listing, pb::Report& report) {
-  listing.set_revisions(listing.revisions() + 1);
-  report.set_revision(listing.revisions());
-}
-
-void put_both(Batch& batch, const pb::Listing& listing, const pb::Report& report) {
-  batch.put(kListings, report.sample().sha256(), listing);
-  batch.put(kReports, numbered(report.sample().sha256(), report.revision()), report);
-}
-
-}  // namespace
-
-void add_sighting(Batch& batch, const std::string& sha256, const pb::Sighting& sighting) {
-  pb::Sighting timeless = sighting;
-  timeless.clear_time();
-  const std::string digest = tripod::sha256(as_bytes(timeless.SerializeAsString())).substr(0, 16);
-  batch.put(kSightings, fmt::format("{}/{}/{}", sha256, sighting.time(), digest), sighting);
+Result<> make_current(Batch& batch, pb::Listing listing, pb::Report report,
+                      ReportChange::Cause cause) {
+  const std::string& sha256 = report.sample().sha256();
+  const pb::Verdict before = listing.verdict();
+  attach_case(TRIPOD_TRY(batch.get(kCases, sha256)), report);
+  describe(report, listing);
+  batch.put(kListings, sha256, listing);
+  TRIPOD_TRY(index_report(batch, sha256, report_terms(report)));
+  for (const ReportWatcher& watcher : batch.store().report_watchers()) {
+    TRIPOD_TRY(watcher(batch, {before, report, listing.name(), cause}));
+  }
+  return {};
 }
 
 Result<std::uint32_t> add_report(Batch& batch, pb::Report report, std::uint32_t replaces,
@@ -80,15 +89,22 @@ Result<std::uint32_t> add_report(Batch& batch, pb::Report report, std::uint32_t 
   } else {
     number_anew(listing, report);
   }
-  if (!outranks(current, report)) describe(report, name, listing);
-  put_both(batch, listing, report);
-  return report.revision();
+  const std::uint32_t revision = report.revision();
+  batch.put(kReports, numbered(sha256, revision), report);
+  if (outranks(current, report)) {
+    batch.put(kListings, sha256, listing);
+  } else {
+    listing.set_name(name);
+    TRIPOD_TRY(
+        make_current(batch, std::move(listing), std::move(report), ReportChange::Cause::kAnalysis));
+  }
+  return revision;
 }
 
-void revise_report(Batch& batch, pb::Listing listing, pb::Report& report, bool differs) {
+Result<> revise_report(Batch& batch, pb::Listing listing, pb::Report& report, bool differs) {
   if (differs) number_anew(listing, report);
-  describe(report, std::string(listing.name()), listing);
-  put_both(batch, listing, report);
+  batch.put(kReports, numbered(report.sample().sha256(), report.revision()), report);
+  return make_current(batch, std::move(listing), report, ReportChange::Cause::kAnalysis);
 }
 
 Result<pb::Report> read_report(const Store& store, const std::string& sha256,
@@ -96,6 +112,7 @@ Result<pb::Report> read_report(const Store& store, const std::string& sha256,
   if (revision == 0) revision = TRIPOD_TRY(store.get(kListings, sha256)).revision();
   pb::Report report = TRIPOD_TRY(store.get(kReports, numbered(sha256, revision)));
   if (report.revision() == 0) return report;
+  attach_case(TRIPOD_TRY(store.get(kCases, sha256)), report);
   const Range latest{.prefix = sha256 + "/", .limit = kSightingsShown, .backwards = true};
   for (auto& row : TRIPOD_TRY(store.scan(kSightings, latest))) {
     *report.add_sightings() = std::move(row.record);

@@ -1,6 +1,7 @@
 #include "store/samples.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -48,11 +49,16 @@ Result<> SampleWriter::add(Bytes bytes) {
   return written ? written : fail("{}: {}", data_dir_.native(), written.error().message);
 }
 
+const std::string& SampleWriter::sha256() {
+  if (sha256_.empty()) sha256_ = hash_.finish();
+  return sha256_;
+}
+
 Result<StoredSample> SampleWriter::commit() {
-  StoredSample sample{hash_.finish(), size_};
+  StoredSample sample{sha256(), size_};
   const fs::path path = sample_path(data_dir_, sample.sha256);
   std::error_code absent;
-  if (fs::file_size(path, absent) != size_) {
+  if (fs::file_size(path, absent) != size_ || utimensat(AT_FDCWD, path.c_str(), nullptr, 0) != 0) {
     TRIPOD_TRY(make_directories(path.parent_path()));
     if (fsync(file_.get()) != 0 || rename(temporary_.c_str(), path.c_str()) != 0) {
       return fail_errno("cannot store " + path.native());

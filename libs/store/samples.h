@@ -33,7 +33,11 @@ class SampleWriter {
 
   Result<> add(Bytes bytes);
 
-  // The sample is durable once this succeeds. Bytes that are already stored are not kept twice.
+  // Nothing may be added after this.
+  const std::string& sha256();
+
+  // The sample is durable once this succeeds. Bytes that are already stored are not kept twice, but
+  // their file's time becomes now, from which retention counts.
   Result<StoredSample> commit();
 
  private:
@@ -41,6 +45,7 @@ class SampleWriter {
   std::string temporary_;
   UniqueFd file_;
   Sha256 hash_;
+  std::string sha256_;
   std::uint64_t size_ = 0;
 };
 

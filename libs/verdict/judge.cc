@@ -109,6 +109,22 @@ void judge(pb::Report& report) {
   const bool heeded =
       opinion.label() == verdict.label() && !opinion.summary().empty() && report.silenced().empty();
   report.set_summary(heeded ? opinion.summary() : summarize(report));
+  overrule(report);
+}
+
+void overrule(pb::Report& report) {
+  if (!report.case_record().has_verdict()) return;
+  const pb::CaseRecord::Ruling& ruling = report.case_record().verdict();
+  pb::Verdict& verdict = *report.mutable_verdict();
+  *report.mutable_case_record()->mutable_overruled() = verdict;
+  verdict.set_label(ruling.label());
+  verdict.set_reason("An analyst's verdict" +
+                     (ruling.reason().empty() ? "." : ": " + ruling.reason()));
+  report.clear_techniques();
+  if (!is_alert(ruling.label())) return verdict.clear_category();
+  if (!ruling.category().empty()) verdict.set_category(ruling.category());
+  if (verdict.category().empty()) verdict.set_category(category_of(report.findings()));
+  add_techniques(report);
 }
 
 }  // namespace tripod::verdict

@@ -18,4 +18,8 @@ std::string category_of(const Findings& findings);
 // Policy has weighed gets no policy_label.
 void judge(pb::Report& report);
 
+// If the case record holds an analyst's verdict, makes that the report's, with the techniques that
+// it calls for, and keeps the other as `overruled`. judge() ends with this.
+void overrule(pb::Report& report);
+
 }  // namespace tripod::verdict

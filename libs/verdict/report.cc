@@ -60,6 +60,7 @@ void add_facts(const pb::Bundle& part, bool is_child, pb::Report& report) {
   child.set_origin(part.origin());
   *child.mutable_sample() = part.sample();
   child.set_package(part.app().package());
+  *child.mutable_signers() = part.signers();
 }
 
 void set_coverage(const pb::SummarizeTask& task, pb::Coverage& coverage) {

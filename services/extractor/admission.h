@@ -6,6 +6,9 @@
 
 namespace tripod::extractor {
 
+// Asks a confined child about a regular file, which it does not analyse.
+Result<bool> is_feed(int fd, const pb::ExtractorSettings& limits);
+
 // Refuses a regular file that is too large for an app, unless a confined child finds it a feed.
 Result<> check_size(int fd, const pb::ExtractorSettings& limits);
 

@@ -64,7 +64,7 @@ Outcome<pb::TaskResult> Broker::extract(const pb::Task& task) {
 Outcome<pb::TaskResult> Broker::unpack_page(const pb::UnpackTask& task) {
   return feeds_.use(task.path(), [&](Child& child, bool& keep) -> Outcome<pb::TaskResult> {
     pb::TaskResult result;
-    *result.mutable_unpacked() = TRIPOD_TRY(unpack(child, task.start(), data_dir_, keep));
+    *result.mutable_unpacked() = TRIPOD_TRY(unpack(child, task, data_dir_, keep));
     if (result.unpacked().next() == 0) keep = false;
     return result;
   });

@@ -3,12 +3,13 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "store/samples.h"
+#include "store/shard.h"
 
 namespace tripod::extractor {
 namespace {
 
 // Small pages let analysis begin while the rest is unpacked, and lose little to a crash.
-constexpr int kPageMembers = 128;
+constexpr std::uint64_t kPageMembers = 128;
 constexpr std::uint64_t kPageBytes = std::uint64_t{256} << 20;
 constexpr std::size_t kMaxTextBytes = 2048;
 
@@ -19,8 +20,8 @@ Outcome<T> from_store(Result<T> result) {
       [](const Error& error) { return failure(pb::Failure::internal, error.message).value(); });
 }
 
-Outcome<void> store_member(Child& child, std::uint64_t index, const std::filesystem::path& data_dir,
-                           pb::Member& member) {
+Outcome<void> store_member(Child& child, std::uint64_t index, const pb::Shard& shard,
+                           const std::filesystem::path& data_dir, pb::Member& member) {
   pb::ChildRequest request;
   request.set_member(index);
   member.set_name(shorten(TRIPOD_TRY(child.ask(request, pb::ChildReply::kMemberName)).member_name(),
@@ -44,15 +45,15 @@ Outcome<void> store_member(Child& child, std::uint64_t index, const std::filesys
     if (!reply.has_data() || size > kMaxAppBytes) return child.reject();
     TRIPOD_TRY(from_store(writer->add(as_bytes(reply.data()))));
   }
-  const store::StoredSample stored = TRIPOD_TRY(from_store(writer->commit()));
-  member.set_sha256(stored.sha256);
-  member.set_size(stored.size);
+  member.set_sha256(writer->sha256());
+  member.set_size(size);
+  if (store::in_shard(shard, member.sha256())) TRIPOD_TRY(from_store(writer->commit()));
   return {};
 }
 
 }  // namespace
 
-Outcome<pb::Unpacked> unpack(Child& child, std::uint64_t start,
+Outcome<pb::Unpacked> unpack(Child& child, const pb::UnpackTask& task,
                              const std::filesystem::path& data_dir, bool& reusable) {
   pb::ChildRequest request;
   request.set_count_members(true);
@@ -61,17 +62,22 @@ Outcome<pb::Unpacked> unpack(Child& child, std::uint64_t start,
   if (count > kMaxEntries) return child.reject();
 
   pb::Unpacked page;
-  std::uint64_t next = start;
+  std::uint64_t next = task.start();
   std::uint64_t bytes = 0;
-  while (next < count && reusable && page.members_size() < kPageMembers && bytes < kPageBytes) {
-    pb::Member& member = *page.add_members();
-    const Outcome<void> stored = store_member(child, next++, data_dir, member);
+  while (next < count && reusable && next - task.start() < kPageMembers && bytes < kPageBytes) {
+    pb::Member member;
+    const Outcome<void> stored = store_member(child, next++, task.shard(), data_dir, member);
     bytes += member.size();
     if (member.name().empty()) member.set_name(fmt::format("member {}", next));
-    if (stored) continue;
-    if (stored.error().cause() != pb::Failure::sample) return tl::unexpected(stored.error());
-    member.set_error(stored.error().message());
-    reusable = false;
+    if (!stored) {
+      if (stored.error().cause() != pb::Failure::sample) return tl::unexpected(stored.error());
+      member.set_error(stored.error().message());
+      reusable = false;
+    }
+    // One that cannot be read has no hash, and every shard reports it.
+    if (!member.error().empty() || store::in_shard(task.shard(), member.sha256())) {
+      *page.add_members() = std::move(member);
+    }
   }
   if (next < count) page.set_next(next);
   return page;

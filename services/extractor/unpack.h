@@ -5,9 +5,9 @@
 
 namespace tripod::extractor {
 
-// One page of members, from `start`. A member that crashes or stalls the child gets that as its
-// error and ends the page, with `reusable` false.
-Outcome<pb::Unpacked> unpack(Child& child, std::uint64_t start,
+// One page of members, of the task's shard. A member that crashes or stalls the child gets that as
+// its error and ends the page, with `reusable` false.
+Outcome<pb::Unpacked> unpack(Child& child, const pb::UnpackTask& task,
                              const std::filesystem::path& data_dir, bool& reusable);
 
 }  // namespace tripod::extractor

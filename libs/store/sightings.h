@@ -1,0 +1,29 @@
+// Each arrival of a sample, and the batches that arrivals make up.
+#pragma once
+
+#include "store/tables.h"
+
+namespace tripod::pb {
+class BatchSummary;
+}
+
+namespace tripod::store {
+
+// By batch_term().
+inline constexpr Table<pb::BatchSummary> kBatches{'5'};
+// By batch_term(), a slash and the sample's hash: its first sighting in that batch.
+inline constexpr Table<pb::Sighting> kBatchFiles{'6'};
+
+// Returns whether it is new: adding the same sighting again changes nothing.
+Result<bool> add_sighting(Batch& batch, const std::string& sha256, const pb::Sighting& sighting);
+
+// Counts and indexes a sighting that is already stored.
+Result<> index_sighting(Batch& batch, const std::string& sha256, const pb::Sighting& sighting);
+
+// Erases every trace of the sample's arrivals, and its number. Its report must have left the index.
+Result<> forget_sightings(Batch& batch, const std::string& sha256);
+
+// "daily.zip!/a.apk" for a member of a feed.
+std::string full_name(const pb::Sighting& sighting);
+
+}  // namespace tripod::store
