@@ -19,11 +19,15 @@ namespace tripod::bus {
 inline constexpr int kLockFd = 3;   // daemon.lock, already held.
 inline constexpr int kReadyFd = 4;  // To be closed once it serves, or given the reason it cannot.
 
+// Whether a client starts a tripodd if none serves its data directory.
+enum class Launch { kIfNeeded, kNever };
+
 // A client's line to tripodd. It starts one if none serves the data directory, and again if that
 // one dies. An automatic tripodd stays for as long as any Connection to it is open.
 class Connection {
  public:
-  explicit Connection(pb::Settings settings) : settings_(std::move(settings)) {}
+  explicit Connection(pb::Settings settings, Launch launch = Launch::kIfNeeded)
+      : settings_(std::move(settings)), launch_(launch) {}
   // If this ends a tripodd that we started, it has gone on return.
   ~Connection();
 
@@ -42,6 +46,7 @@ class Connection {
   Result<> start_daemon(UniqueFd lock);
 
   pb::Settings settings_;
+  Launch launch_;
   std::optional<Socket> socket_;
   pb::Welcome welcome_;
   pid_t child_ = 0;

@@ -2,7 +2,10 @@
 
 #include <google/protobuf/message_lite.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <unistd.h>
+
+#include <csignal>
 
 #include "base/file.h"
 #include "base/process.h"
@@ -25,6 +28,18 @@ Result<pid_t> launch(std::string_view program, const google::protobuf::MessageLi
 
 bool was_launched(int argc, char** argv, google::protobuf::MessageLite& message) {
   return argc == 2 && argv[1] == kLaunched && message.ParseFromFileDescriptor(STDIN_FILENO);
+}
+
+bool die_with(pid_t parent) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  return getppid() == parent;
+}
+
+pb::Settings without_secrets(pb::Settings settings) {
+  settings.mutable_model()->clear_key();
+  settings.clear_web();
+  settings.clear_webhook();
+  return settings;
 }
 
 }  // namespace tripod::bus

@@ -14,6 +14,10 @@ namespace google::protobuf {
 class MessageLite;
 }
 
+namespace tripod::pb {
+class Settings;
+}
+
 namespace tripod::bus {
 
 // The one argument of a program that launch() started.
@@ -26,5 +30,11 @@ Result<pid_t> launch(std::string_view program, const google::protobuf::MessageLi
 
 // Whether launch() started this process. If so, `message` is what it was given.
 bool was_launched(int argc, char** argv, google::protobuf::MessageLite& message);
+
+// Has this process killed when `parent`, which launched it, ends. False if it already has.
+bool die_with(pid_t parent);
+
+// What another process may be told of our settings.
+pb::Settings without_secrets(pb::Settings settings);
 
 }  // namespace tripod::bus

@@ -20,7 +20,7 @@ std::string daemon_side(const pb::Settings& settings) {
 Result<> Session::prepare() {
   if (connection_) return {};
   TRIPOD_TRY(store::prepare_data_dir(settings_.data_dir()));
-  connection_.emplace(settings_);
+  connection_.emplace(settings_, launch_);
   attaching_ = std::async(std::launch::async, [this] { return connection_->attach(); });
   return {};
 }

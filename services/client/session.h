@@ -15,8 +15,8 @@ namespace tripod::client {
 
 class Session {
  public:
-  Session(pb::Settings settings, Output& output)
-      : settings_(std::move(settings)), output_(output) {}
+  Session(pb::Settings settings, Output& output, bus::Launch launch = bus::Launch::kIfNeeded)
+      : settings_(std::move(settings)), output_(output), launch_(launch) {}
 
   const pb::Settings& settings() const { return settings_; }
   Output& output() { return output_; }
@@ -53,6 +53,7 @@ class Session {
  private:
   pb::Settings settings_;
   Output& output_;
+  bus::Launch launch_;
   std::optional<bus::Connection> connection_;
   std::future<Result<>> attaching_;
 };
