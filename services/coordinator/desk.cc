@@ -23,6 +23,20 @@ void Desk::take(const pb::Envelope& call, const Send& send) const {
   }
 }
 
+void Desk::take_from(std::uint64_t worker, const pb::Envelope& call, const Send& send) {
+  caller_ = worker;
+  take(call, send);
+  caller_ = 0;
+}
+
+void Desk::on_gone(std::function<void(std::uint64_t)> forget) {
+  forgetters_.push_back(std::move(forget));
+}
+
+void Desk::gone(std::uint64_t worker) const {
+  for (const auto& forget : forgetters_) forget(worker);
+}
+
 void Desk::finish() {
   for (const Finish& then : finished_.take()) then();
 }

@@ -5,6 +5,7 @@
 #include <list>
 #include <map>
 #include <thread>
+#include <vector>
 
 #include "bus/call.h"
 #include "bus/mailbox.h"
@@ -60,6 +61,13 @@ class Desk {
   using Send = std::function<void(pb::Envelope reply)>;
   void take(const pb::Envelope& call, const Send& send) const;
 
+  // For handlers that keep something for a worker: caller() is its id while they run, and
+  // `forget` hears when it has gone.
+  void take_from(std::uint64_t worker, const pb::Envelope& call, const Send& send);
+  std::uint64_t caller() const { return caller_; }
+  void on_gone(std::function<void(std::uint64_t worker)> forget);
+  void gone(std::uint64_t worker) const;
+
   // Readable when work that ran aside waits for finish().
   int fd() const { return finished_.fd(); }
   void finish();
@@ -68,6 +76,8 @@ class Desk {
   static pb::Envelope refusal(const Error& error);
 
   std::map<std::string, std::function<void(const pb::Envelope&, const Send&)>> handlers_;
+  std::uint64_t caller_ = 0;
+  std::vector<std::function<void(std::uint64_t)>> forgetters_;
   bus::Mailbox<Finish> finished_;
   std::list<std::jthread> threads_;
 };
