@@ -33,17 +33,6 @@ model:
   embeddings_url:
   embeddings_name:
   hide_indicators: false # For experiments: see docs/evaluation.md.
-
-# Workers on other hosts: see docs/cluster.md.
-cluster:
-  listen: # Where tripodd accepts nodes, such as 0.0.0.0:7447. By default nowhere.
-  join: # Where tripod-node finds tripodd, as HOST:PORT.
-  key_file: # This host's secret key, from 'tripod keygen'.
-  allowed_keys: # For tripodd: a file of the nodes' public keys, or a directory of *.pub files.
-  coordinator_key: # For tripod-node: the file of tripodd's public key.
-  # The workers that this host runs, or [none].
-  stages: [extractor, ranker, explorer, reviewer, summarizer]
-  send_model_keys: false # Whether a model's key may travel to nodes, with the tasks that need it.
   # The kind of server: detect, llama_server, openai, vllm, ollama, deepseek, openrouter or generic.
   backend: detect
   reasoning_effort: # Such as none, low or high. See docs/models.md.
@@ -55,6 +44,17 @@ cluster:
   cached_prompt_price:
   fresh: false # As --fresh.
   replay: false # As --replay.
+
+# Workers on other hosts: see docs/cluster.md.
+cluster:
+  listen: # Where tripodd accepts nodes, such as 0.0.0.0:7447. By default nowhere.
+  join: # Where tripod-node finds tripodd, as HOST:PORT.
+  key_file: # This host's secret key, from 'tripod keygen'.
+  allowed_keys: # For tripodd: a file of the nodes' public keys, or a directory of *.pub files.
+  coordinator_key: # For tripod-node: the file of tripodd's public key.
+  # The workers that this host runs, or [none].
+  stages: [extractor, ranker, explorer, reviewer, summarizer]
+  send_model_keys: false # Whether a model's key may travel to nodes, with the tasks that need it.
 
 # The llama-server that tripodd runs when model.url is "local", as it is after `tripod model pull`.
 local_model:
