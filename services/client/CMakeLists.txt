@@ -16,6 +16,7 @@ add_library(client_commands STATIC
   command_line.cc
   commands.cc
   inspect.cc
+  monitoring.cc
   queue.cc
   records.cc
   rescore.cc)

@@ -18,6 +18,12 @@ std::vector<Command> commands() {
       {"rules", "Check and test your own rules"},
       {"knowledge", "Import, update and search MITRE ATT&CK"},
       {"eval", "Score the verdicts on labelled samples"},
+      {"health", "Say whether the running tripodd takes samples, and why not", health_command},
+      {"metrics", "Print the running tripodd's metrics, as Prometheus reads them", metrics_command},
+      {"web", "Print a link that signs in to the web page", web_command},
+      {"webhook", "Show, test or clear the webhook's outbox", webhook_command},
+      {"completion", "Print a script that completes commands in a shell"},
+      {"manual", "Print the man page, for 'man -l -'"},
   };
 }
 

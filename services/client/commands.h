@@ -20,5 +20,9 @@ Action retry_command(Options& options);
 Action rescore_command(Options& options);
 Action allow_command(Options& options);
 Action inspect_command(Options& options);
+Action health_command(Options& options);
+Action metrics_command(Options& options);
+Action web_command(Options& options);
+Action webhook_command(Options& options);
 
 }  // namespace tripod::client

@@ -5,13 +5,20 @@ target_link_libraries(tools_metrics PUBLIC tripod_base)
 tripod_program(tripod-tools
   SOURCES
     commands.cc
+    completion.cc
     eval.cc
     eval_text.cc
     knowledge.cc
     labels.cc
     main.cc
+    manual.cc
     rules.cc
     sample_set.cc
+    syntax.cc
     trial.cc
   USES knowledge llm verdict
   LINKS client_commands tools_metrics)
+tripod_embed(tripod-tools commented_settings ${CMAKE_SOURCE_DIR}/configs/tripod.yaml)
+tripod_embed(tripod-tools bash_completion ${CMAKE_SOURCE_DIR}/deploy/completion/tripod.bash)
+tripod_embed(tripod-tools fish_completion ${CMAKE_SOURCE_DIR}/deploy/completion/tripod.fish)
+tripod_embed(tripod-tools zsh_completion ${CMAKE_SOURCE_DIR}/deploy/completion/_tripod)

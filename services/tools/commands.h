@@ -12,5 +12,7 @@ std::vector<client::Command> commands();
 client::Action rules_command(client::Options& options);
 client::Action knowledge_command(client::Options& options);
 client::Action eval_command(client::Options& options);
+client::Action completion_command(client::Options& options);
+client::Action manual_command(client::Options& options);
 
 }  // namespace tripod::tools
