@@ -1,19 +1,34 @@
 # shellcheck shell=bash
 # Installing and building, for the scripts that source this file from the top of the repository.
 
+as_root() {
+  if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
 # Installs those of the Debian packages named that are missing, through sudo unless we are root.
 install_packages() {
-  local package missing=() as_root=()
+  local package missing=()
   for package in "$@"; do
     [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] ||
       missing+=("$package")
   done
   [ ${#missing[@]} -gt 0 ] || return 0
   echo "Installing ${missing[*]}"
-  [ "$(id -u)" = 0 ] || as_root=(sudo)
-  "${as_root[@]}" apt-get update -qq
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+  as_root apt-get update -qq
+  as_root env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# Adds the programs of a Debian package to PATH without installing it, which may start a service.
+unpack_package() {
+  local directory=${XDG_CACHE_HOME:-$HOME/.cache}/tripod/$1
+  if [ ! -e "$directory/complete" ]; then
+    mkdir -p "$directory"
+    apt-get download --print-uris "$1" >/dev/null 2>&1 || as_root apt-get update -qq
+    (cd "$directory" && apt-get download -qq "$1" && dpkg-deb -x "$1"_*.deb . && rm "$1"_*.deb)
+    touch "$directory/complete"
+  fi
+  PATH=$PATH:$directory/usr/bin
 }
 
 install_build_packages() {

@@ -16,13 +16,15 @@ esac
 install_build_packages
 install_fixture_packages
 install_packages apksigner dexdump libbenchmark-dev libgmock-dev libgtest-dev openssl unzip zip
+install_packages groff-base systemd
+unpack_package prometheus # For promtool.
 use_python tests/requirements.txt
 
 # Debian 12 has no llama-server, which one test needs.
 llama=${XDG_CACHE_HOME:-$HOME/.cache}/tripod/llama
 if [ ! -e "$llama/complete" ] && ! command -v llama-server >/dev/null; then
   echo "Installing llama-server from conda-forge"
-  if python tests/support/install_llama.py "$llama"; then
+  if python tests/support/install_conda.py "$llama" "llama.cpp * cpu*"; then
     touch "$llama/complete"
   else
     echo "llama-server could not be installed, so its test will be skipped" >&2
