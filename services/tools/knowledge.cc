@@ -1,4 +1,5 @@
-// `tripod knowledge`.
+#include "tools/knowledge.h"
+
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
@@ -36,10 +37,13 @@ Result<Techniques> techniques_in_force(client::Session& session) {
   return Techniques::load(session.settings().overrides(), session.settings().data_dir());
 }
 
-knowledge::Embedder embedder_of(client::Session& session) {
-  const pb::ModelSettings& model = session.settings().model();
+knowledge::Embedder embedder_of(const pb::ModelSettings& model) {
   return {llm::embedder_name(model),
           [&model](const auto& texts) { return llm::embed(model, texts); }};
+}
+
+std::string as_id(const std::string& text) {
+  return text.starts_with('t') ? 'T' + text.substr(1) : text;
 }
 
 Result<pb::TechniqueCatalogue> read_bundle(std::string_view json, const std::string& source) {
@@ -182,15 +186,11 @@ Result<> reset_knowledge(client::Session& session) {
 
 Result<> search_knowledge(client::Session& session, const std::string& text) {
   const Techniques techniques = TRIPOD_TRY(techniques_in_force(session));
-  const std::string id = text.starts_with('t') ? 'T' + text.substr(1) : text;
-  if (const pb::TechniqueEntry* entry = techniques.find(techniques.current_id(id))) {
-    if (entry->id() != id)
-      client::Output::note(id + " was revoked; its successor is " + entry->id());
-    print_hit(session, *entry);
-    return {};
+  const auto found = TRIPOD_TRY(find_techniques(techniques, knowledge::Retriever(techniques),
+                                                session.settings().model(), text));
+  if (const std::string id = as_id(text); techniques.current_id(id) != id && !found.empty()) {
+    client::Output::note(id + " was revoked; its successor is " + found[0]->id());
   }
-  const auto found =
-      TRIPOD_TRY(knowledge::Retriever(techniques).search(text, embedder_of(session)));
   if (found.empty()) client::Output::note("no live Android technique fits");
   for (const pb::TechniqueEntry* entry : found) print_hit(session, *entry);
   return {};
@@ -202,7 +202,8 @@ Result<> benchmark_knowledge(client::Session& session, const std::string& file) 
   const Techniques merged =
       TRIPOD_TRY(Techniques::with_bundle(bundle, session.settings().overrides()));
   std::vector<knowledge::Embedder> embedders(1);
-  if (auto dense = embedder_of(session); !dense.name.empty()) embedders.push_back(std::move(dense));
+  if (auto dense = embedder_of(session.settings().model()); !dense.name.empty())
+    embedders.push_back(std::move(dense));
   for (const knowledge::Embedder& embedder : embedders) {
     TRIPOD_TRY(print_score(session, "built in", built_in, bundle, embedder));
     TRIPOD_TRY(print_score(session, "imported", merged, bundle, embedder));
@@ -247,6 +248,16 @@ client::Action benchmark_command(client::Options& options) {
 }
 
 }  // namespace
+
+Result<knowledge::Retriever::Found> find_techniques(const Techniques& techniques,
+                                                    const knowledge::Retriever& retriever,
+                                                    const pb::ModelSettings& model,
+                                                    const std::string& text) {
+  if (const pb::TechniqueEntry* entry = techniques.find(techniques.current_id(as_id(text)))) {
+    return knowledge::Retriever::Found{entry};
+  }
+  return retriever.search(text, embedder_of(model));
+}
 
 client::Action knowledge_command(client::Options& options) {
   options.commands = {
