@@ -2,6 +2,7 @@
 
 #include "jobs/comparison.h"
 #include "jobs/machine.h"
+#include "jobs/queue.h"
 #include "jobs/tasks.h"
 #include "store/reports.h"
 #include "store/samples.h"
@@ -23,12 +24,12 @@ bool same_stages(const pb::Versions& a, const pb::Versions& b) {
          a.summarizer() == b.summarizer();
 }
 
-// The fields of Totals have the numbers of the states that they count.
-void count(pb::Totals& totals, Job::State state, int change) {
-  const auto* field = pb::Totals::descriptor()->FindFieldByNumber(state);
-  if (field == nullptr) return;
-  const auto& reflection = *pb::Totals::GetReflection();
-  reflection.SetUInt64(&totals, field, reflection.GetUInt64(totals, field) + change);
+bool same_workers(const pb::Versions& a, const pb::Versions& b) {
+  return same_stages(a, b) && a.prompts() == b.prompts();
+}
+
+bool is_stale(const Job& job, const pb::Versions& current) {
+  return job.state() == Job::running && !same_workers(job.versions(), current);
 }
 
 // A feed that arrives in another batch while it runs starts again, so that both get every member.
@@ -52,26 +53,16 @@ class Ledger::Step {
   template <class Function>
   Result<> edit(const std::string& id, const Function& change) {
     Job job = TRIPOD_TRY(batch_.get(store::kJobs, id));
-    const Job::State state = job.state();
-    const std::uint64_t serial = job.serial();
+    JobRows old(job);
     TRIPOD_TRY(change(job));
     if (job.state() == Job::no_state) return {};
-
-    Change& noted = changes_.emplace_back(status_of(job));
-    noted.bulk = job.bulk();
-    noted.arrived = job.sighting().time();
-    for (const Ticket& ticket : job.tickets()) {
-      if (ticket.serial() > serial) noted.issued.push_back(ticket);
-    }
-    batch_.put(store::kJobs, id, job);
-    if (state != Job::no_state) batch_.erase(store::kJobsByState, store::state_prefix(state) + id);
-    batch_.put(store::kJobsByState, store::state_prefix(job.state()) + id, noted.job);
-    if (state == job.state()) return {};
-    pb::Totals totals = TRIPOD_TRY(batch_.get(store::kTotals, ""));
-    count(totals, state, -1);
-    count(totals, job.state(), +1);
-    batch_.put(store::kTotals, "", totals);
+    changes_.push_back(TRIPOD_TRY(write_job(batch_, std::move(old), job)));
     return {};
+  }
+
+  Result<> renew(Job& job) {
+    job.clear_tickets();
+    return reopen(job);
   }
 
   Result<> reopen(Job& job) {
@@ -95,8 +86,8 @@ class Ledger::Step {
       const bool same_arrival = job.sighting().time() == submission.sighting().time();
       if (job.has_sighting() && same_arrival && depth >= job.depth()) return {};
       const bool running = job.state() == Job::running;
-      // New tickets take it out of the queue of bulk work.
-      if (running && job.bulk() && !submission.bulk() && !job.reported()) job.clear_tickets();
+      if (!running || (job.bulk() && !submission.bulk()))
+        job.set_queued(submission.sighting().time());
       job.set_bulk(submission.bulk() && (!running || job.bulk()));
       remember_batch(job, submission.sighting());
       if (shard.count() != 0) *job.mutable_shard() = shard;
@@ -169,6 +160,7 @@ class Ledger::Step {
     job.set_bulk(true);
     job.mutable_sighting()->set_name(listing.name());
     job.mutable_sighting()->set_time(store::timestamp());
+    job.set_queued(job.sighting().time());
     job.clear_tickets();
     job.clear_reported();
     pb::Stages stages = TRIPOD_TRY(batch_.get(store::kStages, job.sha256()));
@@ -225,6 +217,7 @@ class Ledger::Step {
       verdict::carry_over(TRIPOD_TRY(report_at(job.sha256(), replaces)), report);
     }
     policy_.apply(report);
+    if (!job.concluded()) job.set_suspicion(suspicion_of(report.verdict()));
     report.set_time(store::timestamp());
     const std::uint32_t revision =
         TRIPOD_TRY(store::add_report(batch_, std::move(report), replaces, status_of(job).name()));
@@ -238,20 +231,11 @@ class Ledger::Step {
   Changes changes_;
 };
 
-Result<Changes> Ledger::recover() {
-  Changes changes;
-  const store::Range running{.prefix = store::state_prefix(Job::running)};
-  for (const auto& row : TRIPOD_TRY(store_.scan(store::kJobsByState, running))) {
-    Step step(*this);
-    TRIPOD_TRY(step.edit(row.record.id(), [&](Job& job) {
-      job.clear_tickets();
-      return step.reopen(job);
-    }));
-    for (Change& change : TRIPOD_TRY(step.commit(Sync::kProcess))) {
-      changes.push_back(std::move(change));
-    }
-  }
-  return changes;
+Result<Changes> Ledger::renew(const std::string& id) {
+  if (!is_stale(TRIPOD_TRY(store_.get(store::kJobs, id)), versions_)) return Changes{};
+  Step step(*this);
+  TRIPOD_TRY(step.edit(id, [&](Job& job) { return step.renew(job); }));
+  return step.commit(Sync::kProcess);
 }
 
 Result<Changes> Ledger::submit(const pb::Submission& submission) {
@@ -261,9 +245,17 @@ Result<Changes> Ledger::submit(const pb::Submission& submission) {
 }
 
 Result<Changes> Ledger::cancel(const std::string& id) {
+  return end(id, Job::cancelled, "cancelled by 'tripod cancel'");
+}
+
+Result<Changes> Ledger::abandon(const std::string& id, const std::string& reason) {
+  return end(id, Job::failed, reason);
+}
+
+Result<Changes> Ledger::end(const std::string& id, Job::State state, const std::string& reason) {
   Step step(*this);
-  TRIPOD_TRY(step.edit(id, [](Job& job) -> Result<> {
-    stop(job, Job::cancelled, "cancelled by 'tripod cancel'");
+  TRIPOD_TRY(step.edit(id, [&](Job& job) -> Result<> {
+    stop(job, state, reason);
     return {};
   }));
   return step.commit(Sync::kPower);
@@ -277,7 +269,7 @@ Result<Changes> Ledger::retry(const std::string& id) {
 }
 
 bool Ledger::adopt(pb::Versions versions, verdict::Policy policy) {
-  const bool same = same_stages(versions, versions_) && versions.prompts() == versions_.prompts();
+  const bool same = same_workers(versions, versions_);
   versions_ = std::move(versions);
   policy_ = std::move(policy);
   return !same;
@@ -300,7 +292,7 @@ Result<RescoredPage> Ledger::rescore(const pb::Request::Rescore& request) {
 Result<std::optional<pb::Task>> Ledger::task(const std::string& id, std::uint64_t serial) const {
   const Job job = TRIPOD_TRY(store_.get(store::kJobs, id));
   const Ticket* ticket = find_ticket(job, serial);
-  if (ticket == nullptr) return std::nullopt;
+  if (ticket == nullptr || is_stale(job, versions_)) return std::nullopt;
   Inputs inputs{.sample_path = store::sample_path(data_dir_, job.sha256())};
   const Needs needed = needs(ticket->kind());
   if (needed.bundle) inputs.bundle = TRIPOD_TRY(store_.get(store::kBundles, job.sha256()));
@@ -314,6 +306,7 @@ Result<Changes> Ledger::complete(const std::string& id, std::uint64_t serial,
   bool wanted = false;
   TRIPOD_TRY(step.edit(id, [&](Job& job) {
     wanted = find_ticket(job, serial) != nullptr;
+    if (is_stale(job, versions_)) return step.renew(job);
     return advance(job, serial, result, max_attempts) ? step.keep(job, result) : Result<>();
   }));
   if (!wanted) return Changes{};

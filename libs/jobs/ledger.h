@@ -6,19 +6,10 @@
 #include <optional>
 #include <vector>
 
-#include "store/tables.h"
+#include "jobs/job_rows.h"
 #include "verdict/policy.h"
 
 namespace tripod::jobs {
-
-// A job that a step has changed.
-struct Change {
-  pb::JobStatus job;
-  std::vector<pb::Ticket> issued;  // The tickets that somebody must now work on.
-  bool bulk = false;
-  std::string arrived;  // The time of its sighting.
-};
-using Changes = std::vector<Change>;
 
 // One page of a request to rescore.
 struct RescoredPage {
@@ -37,23 +28,24 @@ class Ledger {
         versions_(std::move(versions)),
         policy_(std::move(policy)) {}
 
-  // The jobs that were running when the last daemon stopped, with all their tickets.
-  Result<Changes> recover();
-
-  // These three are durable on return, and give one Change, or none if there is no such job.
+  // These four are durable on return, and give one Change, or none if there is no such job.
   Result<Changes> submit(const pb::Submission& submission);
   Result<Changes> cancel(const std::string& id);
+  Result<Changes> abandon(const std::string& id, const std::string& reason);  // It has failed.
   Result<Changes> retry(const std::string& id);
 
-  // Returns whether any stage has a new version. If so, workers and running jobs are out of date:
-  // replace the first, and recover() the second.
+  // Returns whether any stage has a new version. If so, the workers must be replaced. Each running
+  // job is brought up to date when its turn comes.
   bool adopt(pb::Versions versions, verdict::Policy policy);
 
   // Brings a few current reports up to date, with no model. One that needs only the policy is
   // judged here and now; any other gets a job.
   Result<RescoredPage> rescore(const pb::Request::Rescore& request);
 
-  // Nothing if the job no longer wants it.
+  // Gives new tickets to a running job that began under other versions. Any other is left alone.
+  Result<Changes> renew(const std::string& id);
+
+  // Nothing if the job no longer wants it, or needs renew().
   Result<std::optional<pb::Task>> task(const std::string& id, std::uint64_t serial) const;
 
   Result<Changes> complete(const std::string& id, std::uint64_t serial,
@@ -61,6 +53,8 @@ class Ledger {
 
  private:
   class Step;
+
+  Result<Changes> end(const std::string& id, pb::Job::State state, const std::string& reason);
 
   store::Store& store_;
   std::filesystem::path data_dir_;

@@ -102,6 +102,8 @@ pb::JobStatus status_of(const pb::Job& job) {
   status.set_name(seen.feed().empty() ? seen.name() : seen.feed() + "!/" + seen.name());
   status.set_state(job.state());
   status.set_reason(job.tickets().empty() ? job.reason() : "waits on " + waits_on(job));
+  status.set_batch(seen.batch());
+  status.set_bulk(job.bulk());
   status.set_model_url(job.model().url());
   if (job.reported()) {
     status.set_revision(job.concluded() ? job.model_revision() : job.rules_revision());

@@ -49,29 +49,30 @@ std::string program_version(const fs::path& path) {
   return program ? sha256(build_id(program->bytes())) : "";
 }
 
-// The hash of each file, by its path within `root`.
-Result<std::map<fs::path, std::string>> hash_files(const fs::path& root) try {
-  std::map<fs::path, std::string> hashes;
-  if (root.empty()) return hashes;
+}  // namespace
+
+Result<std::vector<fs::path>> override_files(const fs::path& root) try {
+  std::vector<fs::path> files;
+  if (root.empty()) return files;
   fs::recursive_directory_iterator at(root, fs::directory_options::follow_directory_symlink);
   for (const fs::directory_entry& entry : at) {
     if (entry.path().filename().native().starts_with('.')) {
       at.disable_recursion_pending();
     } else if (entry.is_regular_file()) {
-      hashes[entry.path().lexically_relative(root)] =
-          sha256(as_bytes(TRIPOD_TRY(read_file(entry.path()))));
+      files.push_back(entry.path().lexically_relative(root));
     }
   }
-  return hashes;
+  return files;
 } catch (const fs::filesystem_error& error) {
   return fail("cannot read the overrides in {}: {}", root.native(), error.code().message());
 }
 
-}  // namespace
-
 Result<pb::Versions> stage_versions(const fs::path& programs, const fs::path& overrides,
                                     const fs::path& data_dir) {
-  auto files = TRIPOD_TRY(hash_files(overrides));
+  std::map<fs::path, std::string> files;
+  for (const fs::path& file : TRIPOD_TRY(override_files(overrides))) {
+    files[file] = sha256(as_bytes(TRIPOD_TRY(read_file(overrides / file))));
+  }
   // An import is read by the stages that read techniques.yaml. One that is unreadable fails them.
   if (const auto bundle = read_file(knowledge::import_path(data_dir));
       bundle && !data_dir.empty()) {

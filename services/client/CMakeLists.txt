@@ -17,7 +17,9 @@ add_library(client_commands STATIC
   commands.cc
   inspect.cc
   monitoring.cc
+  keygen.cc
   queue.cc
+  status.cc
   records.cc
   rescore.cc)
 target_link_libraries(client_commands PUBLIC client_core PRIVATE CLI11::CLI11)

@@ -11,6 +11,7 @@ std::vector<Command> commands() {
       {"status", "Say what jobs wait on, and why any failed", status_command},
       {"cancel", "Stop running jobs", cancel_command},
       {"retry", "Resume failed or cancelled jobs; with no hash, every failed one", retry_command},
+      {"keygen", "Make a pair of keys for a host of a cluster", keygen_command},
       {"inspect", "Look inside one app, and store nothing", inspect_command},
       {"rescore", "Apply the present rules and policy to stored samples, with no model",
        rescore_command},

@@ -17,6 +17,7 @@ Action list_command(Options& options);
 Action status_command(Options& options);
 Action cancel_command(Options& options);
 Action retry_command(Options& options);
+Action keygen_command(Options& options);
 Action rescore_command(Options& options);
 Action allow_command(Options& options);
 Action inspect_command(Options& options);

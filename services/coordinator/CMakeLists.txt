@@ -11,15 +11,24 @@ add_library(coordinator_log STATIC log.cc)
 target_include_directories(coordinator_log PUBLIC ${CMAKE_SOURCE_DIR}/services)
 target_link_libraries(coordinator_log PUBLIC tripod_base PRIVATE spdlog::spdlog)
 
+# Shared with tripod-node.
+add_library(coordinator_host STATIC flags.cc foreman.cc pieces.cc signals.cc supervisor.cc)
+target_link_libraries(coordinator_host PUBLIC coordinator_log tripod_bus PRIVATE CLI11::CLI11)
+
 tripod_program(tripodd
   SOURCES
+    companions.cc
+    courier.cc
+    crew.cc
     daemon.cc
     desk.cc
+    gateway.cc
     lookups.cc
     main.cc
     office.cc
     scheduler.cc
+    scheduler_results.cc
+    scheduler_status.cc
     spool_watcher.cc
-    supervisor.cc
   USES bus jobs
-  LINKS coordinator_spool CLI11::CLI11 coordinator_log)
+  LINKS coordinator_spool coordinator_host)

@@ -1,20 +1,25 @@
 #include "coordinator/daemon.h"
 
-#include <sys/signalfd.h>
 #include <unistd.h>
 
-#include <csignal>
-#include <cstring>
+#include <algorithm>
+#include <deque>
 
 #include "base/process.h"
+#include "base/settings.h"
 #include "base/text.h"
+#include "bus/launch.h"
+#include "coordinator/gateway.h"
 #include "coordinator/lookups.h"
 #include "coordinator/office.h"
 #include "coordinator/scheduler.h"
+#include "coordinator/signals.h"
 #include "coordinator/spool_watcher.h"
+#include "coordinator/supervisor.h"
 #include "jobs/allowances.h"
 #include "jobs/tasks.h"
 #include "jobs/versions.h"
+#include "proto/queue.pb.h"
 #include "store/samples.h"
 
 namespace tripod::coordinator {
@@ -25,32 +30,20 @@ using namespace std::chrono_literals;
 constexpr auto kTick = 1s;
 // How long an automatic daemon waits for the client that started it.
 constexpr auto kFirstClientTime = 10s;
-// Messages from one socket in one turn of the loop.
-constexpr int kTurn = 64;
-
-Result<UniqueFd> catch_signals() {
-  std::signal(SIGPIPE, SIG_IGN);
-  // Whoever started us may have had it ignored, which would leave no child to reap.
-  std::signal(SIGCHLD, SIG_DFL);
-  sigset_t signals;
-  sigemptyset(&signals);
-  for (const int number : {SIGTERM, SIGINT, SIGCHLD}) sigaddset(&signals, number);
-  // Under nohup it stays ignored.
-  if (struct sigaction hangup{};
-      sigaction(SIGHUP, nullptr, &hangup) == 0 && hangup.sa_handler != SIG_IGN) {
-    sigaddset(&signals, SIGHUP);
-  }
-  sigprocmask(SIG_BLOCK, &signals, nullptr);
-  UniqueFd fd(signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC));
-  if (!fd) return fail_errno("cannot catch signals");
-  return fd;
-}
+// How long an automatic daemon with no client stays for jobs that cannot advance.
+constexpr auto kStandstillTime = 1h;
 
 Result<pb::Versions> read_versions(const pb::Settings& settings) {
   return jobs::stage_versions(sibling_program(""), settings.overrides(), settings.data_dir());
 }
 
+struct Client {
+  pb::JobStatus awaited;  // If it waits for a job.
+  bool patient = false;
+};
+
 struct Parts {
+  std::vector<std::string_view> programs;  // The workers that run on this host.
   UniqueFd signals;
   bus::Socket clients;
   bus::Socket workers;
@@ -70,78 +63,104 @@ class Daemon {
         default_model_(automatic ? pb::ModelSettings() : settings.model()),
         keyring_(default_model_),
         ledger_(parts_.store, settings.data_dir(), parts_.versions, parts_.policy),
-        scheduler_(settings, ledger_, parts_.workers, workers_desk_, keyring_, log,
-                   office_.changed) {
+        companions_(log),
+        scheduler_(office_, keyring_, [this](std::string_view program) { return demand(program); }),
+        supervisor_(settings, std::move(parts_.workers), scheduler_, log) {
     for (Desk* desk : {&clients_desk_, &workers_desk_}) {
       desk->serve_later<pb::Question, pb::Answer>([this](pb::Question question, auto respond) {
         scheduler_.ask(std::move(question), std::move(respond));
       });
     }
-    open_features(office_);
+    clients_desk_.serve<pb::QueueRequest>(
+        [this](const pb::QueueRequest&) -> Result<pb::QueueState> { return office_.queue(); });
   }
 
-  Result<> run(bus::Claim& claim) {
+  Result<Ending> run(bus::Claim& claim) {
     for (const pb::Credential& credential : claim.credentials) keyring_.lend(credential);
-    const jobs::Changes unfinished = TRIPOD_TRY(ledger_.recover());
-    log_.info("tripodd {} serves {}{}; jobs resumed: {}", bus::version(), settings_.data_dir(),
-              parts_.spool ? " and watches " + settings_.spool() : "", unfinished.size());
-    note(unfinished);
-    claim.starting = {};
-    TRIPOD_TRY(scheduler_.dispatch());
-    while (!stopping_) {
-      bus::Socket::wait({&parts_.clients, &parts_.workers},
-                        std::chrono::ceil<std::chrono::milliseconds>(next_tick_ - Clock::now()),
-                        {parts_.signals.get(), clients_desk_.fd(), workers_desk_.fd(),
-                         parts_.spool ? parts_.spool->arrivals().fd() : -1});
-      TRIPOD_TRY(hear_workers());
-      TRIPOD_TRY(hear_signals());
-      TRIPOD_TRY(hear_spool());
-      hear_clients();
-      clients_desk_.finish();
-      workers_desk_.finish();
-      if (Clock::now() >= next_tick_) tick();
-      if (!stopping_) TRIPOD_TRY(scheduler_.dispatch());
-      TRIPOD_TRY(stop_if_idle());
+    TRIPOD_TRY(scheduler_.open());
+    if (!automatic_ && !settings_.cluster().listen().empty()) {
+      gateway_ = TRIPOD_TRY(Gateway::open(settings_, scheduler_, log_));
     }
-    return {};
+    TRIPOD_TRY(open_features(office_));
+    const std::uint64_t resumed = TRIPOD_TRY(parts_.store.get(store::kTotals, "")).running();
+    log_.event("started", {{"version", bus::version()}, {"jobs", resumed}})
+        .info("tripodd {} serves {}{}; jobs resumed: {}", bus::version(), settings_.data_dir(),
+              parts_.spool ? " and watches " + settings_.spool() : "", resumed);
+    claim.starting = {};
+    scheduler_.dispatch();
+    while (!stopping_) turn();
+    return ending_;
   }
 
  private:
-  Result<> hear_workers() {
-    for (int turn = 0; turn < kTurn; ++turn) {
-      pb::FromWorker message;
-      const std::optional<bus::Peer> peer = parts_.workers.receive(message);
-      if (!peer) break;
-      TRIPOD_TRY(scheduler_.receive(*peer, std::move(message)));
+  void turn() {
+    bus::Socket::wait(
+        {&parts_.clients, &supervisor_.socket(), gateway_ ? &gateway_->socket() : nullptr},
+        std::chrono::ceil<std::chrono::milliseconds>(next_tick_ - Clock::now()),
+        {parts_.signals.get(), clients_desk_.fd(), workers_desk_.fd(),
+         gateway_ ? gateway_->fd() : -1, parts_.spool ? parts_.spool->arrivals().fd() : -1});
+    supervisor_.listen();
+    if (gateway_) gateway_->listen();
+    hear_signals();
+    hear_clients();
+    clients_desk_.finish();
+    workers_desk_.finish();
+    if (Clock::now() >= next_tick_) tick();
+    hear_spool();
+    if (stopping_) return;
+    release_impatient();
+    scheduler_.dispatch();
+    if (drain_until_ && !scheduler_.has_tasks()) {
+      stop("no task is under way");
+    } else if (drain_until_ && Clock::now() >= *drain_until_) {
+      stop("the tasks that are still under way will be done again");
     }
-    return {};
+    stop_if_idle();
   }
 
-  Result<> hear_signals() {
-    for (signalfd_siginfo signal{}; read(parts_.signals.get(), &signal, sizeof signal) > 0;) {
-      if (signal.ssi_signo == SIGCHLD) {
-        TRIPOD_TRY(scheduler_.reap());
-      } else {
-        stop(fmt::format("SIG{}", sigabbrev_np(static_cast<int>(signal.ssi_signo))));
-      }
-    }
-    return {};
+  bool demand(std::string_view program) {
+    const bool runs_here = std::ranges::count(parts_.programs, program) != 0;
+    if (runs_here) supervisor_.demand(program);
+    return runs_here;
   }
 
-  Result<> hear_spool() {
-    if (!parts_.spool) return {};
-    for (Arrival& arrival : parts_.spool->arrivals().take()) {
-      const jobs::Changes changes = TRIPOD_TRY(submit(arrival.submission));
-      spooled_.emplace(changes.front().job.id(), std::move(arrival));
-      note(changes);
+  pb::QueueState queue_state() const {
+    pb::QueueState state = scheduler_.state();
+    if (gateway_) gateway_->describe(state);
+    return state;
+  }
+
+  void hear_signals() {
+    const Signals signals = read_signals(parts_.signals.get());
+    for (const std::string& signal : signals.stops) {
+      if (drain_until_ || !scheduler_.has_tasks()) return stop(signal);
+      const std::chrono::seconds time(settings_.daemon().drain_seconds());
+      log_.event("draining")
+          .info("{}: the tasks under way have {} s to finish", signal, time.count());
+      drain_until_ = Clock::now() + time;
+      scheduler_.drain();
     }
-    return {};
+    if (signals.child_ended) {
+      supervisor_.reap([this](pid_t pid, int status) { companions_.ended(pid, status); });
+    }
+  }
+
+  // The spool hands over only so many files at once, so `arrivals_` stays small.
+  void hear_spool() {
+    if (!parts_.spool) return;
+    std::ranges::move(parts_.spool->arrivals().take(), std::back_inserter(arrivals_));
+    for (; !arrivals_.empty() && scheduler_.can_write(); arrivals_.pop_front()) {
+      const Result<jobs::Changes> changes = submit(arrivals_.front().submission);
+      if (!changes) return scheduler_.suffer(changes.error());
+      spooled_.emplace(changes->front().job.id(), std::move(arrivals_.front()));
+      note(*changes);
+    }
   }
 
   // A request that comes after the decision to stop is left unanswered, and its client turns to the
   // next daemon.
   void hear_clients() {
-    for (int turn = 0; turn < kTurn && !stopping_; ++turn) {
+    for (int turn = 0; turn < bus::kTurn && !stopping_; ++turn) {
       pb::Request request;
       const std::optional<bus::Peer> peer = parts_.clients.receive(request);
       if (!peer) break;
@@ -161,8 +180,9 @@ class Daemon {
         reply.set_error(to_utf8(response.error().message));
       }
       if (request.has_wait() && reply.job().state() == pb::Job::running) {
-        clients_[*peer] = reply.job();
+        clients_[*peer] = {reply.job(), request.patient()};
       } else {
+        for (pb::JobStatus& job : *reply.mutable_jobs()) scheduler_.explain(job, true);
         parts_.clients.send(reply, *peer);
       }
     }
@@ -175,7 +195,7 @@ class Daemon {
         return greet(peer, request.hello());
       case pb::Request::kBye:
         clients_.erase(peer);
-        TRIPOD_TRY(stop_if_idle());
+        stop_if_idle();
         reply.set_exiting(stopping_);
         return reply;
       case pb::Request::kHandOver:
@@ -223,8 +243,7 @@ class Daemon {
     pb::Welcome& welcome = *reply.mutable_welcome();
     welcome.set_pid(getpid());
     welcome.set_automatic(automatic_);
-    *welcome.mutable_settings() = settings_;
-    welcome.mutable_settings()->mutable_model()->clear_key();
+    *welcome.mutable_settings() = bus::without_secrets(settings_);
     return reply;
   }
 
@@ -236,9 +255,8 @@ class Daemon {
   Result<> reload() {
     verdict::Policy policy = TRIPOD_TRY(verdict::Policy::load(settings_.overrides()));
     if (!ledger_.adopt(TRIPOD_TRY(read_versions(settings_)), std::move(policy))) return {};
-    scheduler_.replace_workers();
-    note(TRIPOD_TRY(ledger_.recover()));
-    return {};
+    supervisor_.stop_all("was stopped, to read the changed overrides");
+    return gateway_ ? gateway_->reload() : Result<>();
   }
 
   Result<pb::Reply> rescore(const pb::Request::Rescore& request) {
@@ -262,6 +280,7 @@ class Daemon {
   Result<pb::Reply> acknowledge(const jobs::Changes& changes) {
     if (changes.empty()) return fail("there is no such job");
     note(changes);
+    if (!changes.front().job.bulk()) scheduler_.wake(changes.front().job);
     pb::Reply reply;
     *reply.mutable_job() = changes.front().job;
     return reply;
@@ -273,18 +292,42 @@ class Daemon {
       scheduler_.enqueue(change);
       const bool ended = job.state() != pb::Job::running;
       if (ended) {
-        log_.info("{} {}: {}: {}", job.sha256(), pb::Job::State_Name(job.state()), job.name(),
-                  job.reason());
+        const std::string& state = pb::Job::State_Name(job.state());
+        log_.event("job_ended", {{"sha256", job.sha256()},
+                                 {"state", state},
+                                 {"name", job.name()},
+                                 {"batch", job.batch()},
+                                 {"reason", job.reason()}})
+            .info("{} {}: {}: {}", job.sha256(), state, job.name(), job.reason());
       }
       if (ended || job.revision() != 0) release_from_spool(job);
-      for (auto& [peer, awaited] : clients_) {
-        if (awaited.id() != job.id()) continue;
-        awaited = job;
-        if (!ended) continue;
-        pb::Reply reply;
-        *reply.mutable_job() = std::exchange(awaited, {});
-        parts_.clients.send(reply, peer);
+      for (auto& [peer, client] : clients_) {
+        if (client.awaited.id() != job.id()) continue;
+        client.awaited = job;
+        if (ended) release(peer, client);
       }
+    }
+  }
+
+  void release(const bus::Peer& peer, Client& client) {
+    pb::Reply reply;
+    *reply.mutable_job() = std::exchange(client.awaited, {});
+    parts_.clients.send(reply, peer);
+  }
+
+  // Ends the wait of those whose backend stays down. An automatic daemon would otherwise outlive a
+  // `scan` for that job's sake, so there the job ends too.
+  void release_impatient() {
+    for (auto& [peer, client] : clients_) {
+      if (client.patient || client.awaited.id().empty()) continue;
+      const std::optional<std::string> why = scheduler_.press(client.awaited);
+      if (!why) continue;
+      if (automatic_ && !client.awaited.bulk()) {
+        note(ledger_.abandon(client.awaited.id(), *why).value_or(jobs::Changes()));
+        if (client.awaited.id().empty()) continue;
+      }
+      client.awaited.set_reason(*why + "; tripodd keeps trying");
+      release(peer, client);
     }
   }
 
@@ -298,25 +341,37 @@ class Daemon {
   void tick() {
     const auto now = Clock::now();
     // If it was we who stood still, the workers get a tick to show that they are alive.
-    if (now - next_tick_ < kTick) scheduler_.expire(now);
-    next_tick_ = now + kTick;
+    const bool on_time = now - std::exchange(next_tick_, now + kTick) < kTick;
+    if (on_time) {
+      supervisor_.expire(now);
+      scheduler_.expire(now);
+    }
+    if (gateway_) gateway_->tick(on_time);
+    scheduler_.look_at_disk();
+    companions_.tick();
     // ZeroMQ tells of a client that was killed only when something is sent to it.
     std::erase_if(clients_, [&](const auto& client) {
       pb::Reply ping;
       ping.set_ping(true);
-      if (!client.second.id().empty()) *ping.mutable_job() = client.second;
+      if (!client.second.awaited.id().empty()) {
+        scheduler_.explain(*ping.mutable_job() = client.second.awaited, false);
+      }
       return !parts_.clients.send(ping, client.first);
     });
   }
 
-  Result<> stop_if_idle() {
-    if (stopping_ || !automatic_ || !clients_.empty() || Clock::now() < patient_until_) return {};
-    if (TRIPOD_TRY(parts_.store.get(store::kTotals, "")).running() == 0) stop("idle");
-    return {};
+  void stop_if_idle() {
+    if (stopping_ || !automatic_ || !clients_.empty() || Clock::now() < patient_until_) return;
+    if (!companions_.busy() && scheduler_.is_idle(kStandstillTime)) stop("idle");
+  }
+
+  void restart() {
+    stop("restarting");
+    ending_ = Ending::kRestart;
   }
 
   void stop(std::string_view why) {
-    log_.info("stopping: {}", why);
+    log_.event("stopping").info("stopping: {}", why);
     stopping_ = true;
   }
 
@@ -329,26 +384,39 @@ class Daemon {
   Keyring keyring_;
   jobs::Ledger ledger_;
   const Office office_{.settings = settings_,
+                       .automatic = automatic_,
                        .log = log_,
                        .store = parts_.store,
                        .ledger = ledger_,
                        .changed = [this](const jobs::Changes& changes) { note(changes); },
                        .clients = clients_desk_,
-                       .workers = workers_desk_};
+                       .workers = workers_desk_,
+                       .companions = companions_,
+                       .queue = [this] { return queue_state(); },
+                       .restart = [this] { restart(); }};
   Desk clients_desk_;
   Desk workers_desk_;
+  Companions companions_;
   Scheduler scheduler_;
+  Supervisor supervisor_;
+  std::unique_ptr<Gateway> gateway_;
 
-  std::map<bus::Peer, pb::JobStatus> clients_;   // With the job that each waits for, if any.
+  std::map<bus::Peer, Client> clients_;
+  std::deque<Arrival> arrivals_;                 // Not yet submitted.
   std::multimap<std::string, Arrival> spooled_;  // By job.
   Clock::time_point next_tick_ = Clock::now() + kTick;
   Clock::time_point patient_until_ = Clock::now() + kFirstClientTime;
+  std::optional<Clock::time_point> drain_until_;
   bool stopping_ = false;
+  Ending ending_ = Ending::kExit;
 };
 
 }  // namespace
 
-Result<> serve(const pb::Settings& settings, bool automatic, bus::Claim& claim, const Log& log) {
+Result<Ending> serve(const pb::Settings& settings, bool automatic, bus::Claim& claim,
+                     const Log& log) {
+  // No node joins an automatic daemon.
+  auto programs = TRIPOD_TRY(programs_of((automatic ? default_settings() : settings).cluster()));
   UniqueFd signals = TRIPOD_TRY(catch_signals());
   const auto context = TRIPOD_TRY(bus::make_context(settings.data_dir()));
   bus::Socket clients = TRIPOD_TRY(bus::Socket::listen(context, bus::kClientsSocket));
@@ -362,8 +430,8 @@ Result<> serve(const pb::Settings& settings, bool automatic, bus::Claim& claim, 
   if (!automatic && !settings.spool().empty()) {
     spool = std::make_unique<SpoolWatcher>(settings, log);
   }
-  Parts parts{std::move(signals),  std::move(clients), std::move(workers), std::move(store),
-              std::move(versions), std::move(policy),  std::move(spool)};
+  Parts parts{std::move(programs), std::move(signals),  std::move(clients), std::move(workers),
+              std::move(store),    std::move(versions), std::move(policy),  std::move(spool)};
   return Daemon(settings, automatic, std::move(parts), log).run(claim);
 }
 

@@ -20,6 +20,8 @@ class Keyring {
     if (!lent.key().empty() && lent.url() != own_url_) keys_[lent.url()] = lent.key();
   }
 
+  bool holds(const std::string& url) const { return keys_.contains(url); }
+
   // Gives `model` the key of its URL, if there is one.
   void unlock(pb::ModelSettings& model) const {
     if (const auto found = keys_.find(model.url()); found != keys_.end()) {

@@ -2,6 +2,6 @@
 
 namespace tripod::coordinator {
 
-void open_features([[maybe_unused]] const Office& office) {}
+Result<> open_features([[maybe_unused]] const Office& office) { return {}; }
 
 }  // namespace tripod::coordinator

@@ -1,222 +1,235 @@
+// Handing work out. scheduler_results.cc takes it back, and scheduler_status.cc describes it.
 #include "coordinator/scheduler.h"
 
 #include <algorithm>
-#include <ranges>
-#include <thread>
 
-#include "base/text.h"
 #include "jobs/versions.h"
 #include "store/samples.h"
 
 namespace tripod::coordinator {
 namespace {
 
+using namespace std::chrono_literals;
+
 // A task that has failed this often runs alone, so that its neighbours do not share its fate.
 constexpr std::uint32_t kSuspectFailures = 2;
-
-std::uint32_t parallel_samples(const pb::DaemonSettings& settings) {
-  if (settings.parallel_samples() != 0) return settings.parallel_samples();
-  return std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
-}
+// A feed is unpacked no further while this many samples wait ahead of it.
+constexpr int kUnpackedAhead = 128;
+// Static work that pauses for less than this has not ended: a batch is still being submitted.
+constexpr auto kTriageGap = 1s;
+// A steady stream of samples must not keep the model from all of them.
+constexpr auto kLongestTriage = 15min;
+// A program that cannot start here is not tried again for this long, if nodes do its work.
+constexpr auto kRefusalTime = 60s;
 
 }  // namespace
 
-Scheduler::Scheduler(const pb::Settings& settings, jobs::Ledger& ledger, bus::Socket& socket,
-                     const Desk& desk, const Keyring& keyring, const Log& log,
-                     std::function<void(const jobs::Changes&)> changed)
-    : settings_(settings),
-      ledger_(ledger),
-      socket_(socket),
-      desk_(desk),
-      keyring_(keyring),
-      changed_(std::move(changed)),
-      supervisor_(settings, log) {
-  const std::uint32_t samples = parallel_samples(settings.daemon());
-  const std::uint32_t threads = settings.model().threads();
-  // In the order of LaneName.
-  lanes_ = {{jobs::kExtractor, settings.extractor().loaded_samples()},
-            {jobs::kExtractor, samples},
-            {jobs::kRanker, samples},
-            {jobs::kSummarizer, samples},
-            {jobs::kExplorer, threads},
-            {jobs::kReviewer, threads},
-            {jobs::kSummarizer, threads}};
+Scheduler::Scheduler(const Office& office, const Keyring& keyring,
+                     std::function<bool(std::string_view)> demand)
+    : office_(office),
+      settings_(office.settings.daemon()),
+      demand_(std::move(demand)),
+      crew_(office.settings, keyring) {}
+
+Result<> Scheduler::open() {
+  const pb::QueueDepths depths = TRIPOD_TRY(office_.store.get(jobs::kQueueDepths, ""));
+  for (const auto& [name, depth] : depths.lanes()) {
+    lanes_.emplace(name, Lane{jobs::Backlog(office_.store, name, depth)});
+  }
+  for (const std::string_view name :
+       {jobs::kExtractLane, jobs::kUnpackLane, jobs::kRankLane, jobs::kReportLane}) {
+    lane_named(std::string(name));
+  }
+  look_at_disk();
+  return {};
 }
 
-Scheduler::Lane& Scheduler::lane_for(pb::Ticket::Kind kind) {
-  switch (kind) {
-    case pb::Ticket::extract:
-    case pb::Ticket::unpack:
-      return lanes_[kExtract];
-    case pb::Ticket::rank:
-      return lanes_[kRank];
-    case pb::Ticket::report:
-      return lanes_[kReport];
-    case pb::Ticket::manifest:
-    case pb::Ticket::explore:
-      return lanes_[kExplore];
-    case pb::Ticket::review:
-      return lanes_[kReview];
-    default:
-      return lanes_[kConclude];
-  }
+Scheduler::Lane& Scheduler::lane_named(const std::string& name) {
+  if (const auto found = lanes_.find(name); found != lanes_.end()) return found->second;
+  return lanes_.emplace(name, Lane{jobs::Backlog(office_.store, name)}).first->second;
 }
 
 void Scheduler::enqueue(const jobs::Change& change) {
-  for (const pb::Ticket& ticket : change.issued) {
-    lane_for(ticket.kind())
-        .queue.emplace(Priority{change.bulk, change.arrived, ++counter_},
-                       Work{change.job.id(), ticket.serial(), ticket.failures()});
+  last_step_ = Clock::now();
+  for (const pb::Queued& entry : change.withdrawn) {
+    Lane& lane = lane_named(entry.lane());
+    lane.backlog.remove(entry);
+    lane.strikes.forget(entry.job());
   }
+  for (const pb::Queued& entry : change.issued) lane_named(entry.lane()).backlog.add(entry);
 }
 
 void Scheduler::ask(pb::Question question, Desk::Respond<pb::Answer> respond) {
   if (!store::is_sha256(question.sha256())) return respond(fail("there is no such sample"));
-  question.set_path(store::sample_path(settings_.data_dir(), question.sha256()));
-  lanes_[kQuery].queue.emplace(
-      Priority{false, "", ++counter_},
-      Work{.question = std::move(question), .respond = std::move(respond)});
+  question.set_path(store::sample_path(office_.settings.data_dir(), question.sha256()));
+  questions_.push_back({std::move(question), std::move(respond)});
 }
 
-Result<> Scheduler::dispatch() {
-  for (Lane& lane : lanes_) TRIPOD_TRY(fill(lane));
-  return {};
+void Scheduler::dispatch() {
+  const auto now = Clock::now();
+  if (std::ranges::any_of(lanes_, [](const auto& lane) {
+        return jobs::backend_of(lane.first).empty() && lane.second.backlog.depth() > 0;
+      })) {
+    if (now - triage_seen_ > 2 * kTriageGap) triage_began_ = now;
+    triage_seen_ = now;
+  }
+  fill_queries();
+  // A step taken here can issue tickets to a lane that has been passed.
+  for (Clock::time_point before; std::exchange(before, last_step_) != last_step_;) {
+    for (auto& [name, lane] : lanes_) {
+      if (const Result<> filled = fill(name, lane); !filled) suffer(filled.error());
+    }
+  }
+  std::erase_if(lanes_, [](const auto& lane) {
+    return !jobs::backend_of(lane.first).empty() &&
+           lane.second.backlog.depth() + lane.second.leased == 0;
+  });
+  std::erase_if(refusals_, [&](const auto& refusal) {
+    return !crew_.covers({refusal.first}) || now - refusal.second.time > kRefusalTime;
+  });
 }
 
-Result<> Scheduler::fill(Lane& lane) {
-  while (!lane.queue.empty() && lane.leased < lane.slots && !lane.reserved) {
-    const Result<Worker*> worker = supervisor_.demand(lane.program);
-    if (!worker) return fail_queued(lane.program, worker.error().message);
-    const bool suspect = lane.queue.begin()->second.failures >= kSuspectFailures;
-    if ((*worker)->peer.empty() || (suspect && lane.leased > 0)) break;
-    TRIPOD_TRY(lease(lane, std::move(lane.queue.extract(lane.queue.begin()).mapped()), **worker));
+bool Scheduler::is_triage_first() const {
+  return Clock::now() - triage_seen_ < kTriageGap && triage_seen_ - triage_began_ < kLongestTriage;
+}
+
+bool Scheduler::is_leased(const pb::Queued& entry) const {
+  return leased_.contains({entry.job(), entry.ticket().serial()});
+}
+
+Result<std::optional<pb::Queued>> Scheduler::next_in(Lane& lane) {
+  jobs::Outage& outage = lane.outage;
+  if (!outage.favourite().empty()) {
+    const pb::Job job = TRIPOD_TRY(office_.store.get(store::kJobs, outage.favourite()));
+    for (pb::Queued& entry : jobs::queue_entries(job)) {
+      if (&lane_named(entry.lane()) == &lane && !is_leased(entry)) return std::move(entry);
+    }
+  }
+  const auto has_its_turn = [&](const pb::Queued& entry) {
+    return !is_leased(entry) && !outage.has_tried(entry.job());
+  };
+  const pb::Queued* next = TRIPOD_TRY(lane.backlog.find(has_its_turn));
+  if (next == nullptr && outage.is_on()) {
+    outage.start_round();
+    next = TRIPOD_TRY(lane.backlog.find(has_its_turn));
+  }
+  return next == nullptr ? std::nullopt : std::optional(*next);
+}
+
+Result<bool> Scheduler::must_yield(const pb::Queued& entry) {
+  if (entry.bulk() && !low_disk_.empty()) return true;
+  // Only when the rules have seen a whole batch is it known which samples are most suspicious.
+  if (!jobs::backend_of(entry.lane()).empty()) return entry.bulk() && is_triage_first();
+  if (entry.lane() != jobs::kUnpackLane) return false;
+  int place = 0;
+  jobs::Backlog& samples = lanes_.find(jobs::kExtractLane)->second.backlog;
+  const pb::Queued* last =
+      TRIPOD_TRY(samples.find([&](const pb::Queued&) { return ++place == kUnpackedAhead; }));
+  return last != nullptr &&
+         std::pair(last->bulk(), last->since()) <= std::pair(entry.bulk(), entry.since());
+}
+
+// An Error if the work can be done nowhere.
+Result<Crew::Hand*> Scheduler::find_hand(const Crew::Need& need) {
+  const bool runs_here = refusals_.contains(need.program) || demand_(need.program);
+  const bool covered = crew_.covers(need);
+  if (const auto refusal = refusals_.find(need.program); refusal != refusals_.end() && !covered) {
+    return fail("{}", refusal->second.why);
+  }
+  if (const auto lane = lanes_.find(need.lane); lane != lanes_.end() && !runs_here && !covered) {
+    lane->second.lacks = stage_of(need.program);
+  }
+  return crew_.pick(need, Clock::now());
+}
+
+Result<> Scheduler::fill(const std::string& name, Lane& lane) {
+  lane.lacks.clear();
+  if (lane.backlog.depth() == 0) lane.no_room.clear();
+  const pb::ModelSettings& model = office_.settings.model();
+  const std::uint32_t limit = jobs::backend_of(name).empty()
+                                  ? UINT32_MAX
+                                  : std::max(model.threads(), model.parallel_requests());
+  while (can_write() && !draining_ && lane.leased < limit && lane.outage.admits(Clock::now())) {
+    const std::optional<pb::Queued> entry = TRIPOD_TRY(next_in(lane));
+    if (!entry || TRIPOD_TRY(must_yield(*entry))) break;
+    const Result<Crew::Hand*> hand =
+        find_hand({.program = jobs::worker_for(entry->ticket().kind()),
+                   .lane = name,
+                   .alone = entry->ticket().failures() >= kSuspectFailures,
+                   .sample = name == jobs::kUnpackLane ? entry->job() : std::string_view()});
+    if (!hand) {
+      complete(*entry, jobs::failed_result(hand.error().message), 1);
+    } else if (*hand == nullptr) {
+      break;
+    } else {
+      TRIPOD_TRY(lease_task(lane, *entry, **hand));
+    }
   }
   return {};
 }
 
-Result<> Scheduler::lease(Lane& lane, Work work, Worker& worker) {
+void Scheduler::fill_queries() {
+  for (auto at = questions_.begin(); at != questions_.end();) {
+    const Crew::Need need{.program = jobs::kExtractor,
+                          .lane = kQueryLane,
+                          .alone = at->failures >= kSuspectFailures,
+                          .sample = at->question.sha256()};
+    const Result<Crew::Hand*> hand = find_hand(need);
+    if (hand && *hand == nullptr) {
+      ++at;
+      continue;
+    }
+    Lease lease{.asked = std::move(*at)};
+    at = questions_.erase(at);
+    if (!hand) {
+      lease.asked->respond(tl::unexpected(hand.error()));
+      continue;
+    }
+    lease.entry.set_lane(std::string(kQueryLane));
+    lease.entry.mutable_ticket()->set_failures(lease.asked->failures);
+    pb::ToWorker message;
+    *message.mutable_question() = lease.asked->question;
+    start_lease(std::move(lease), **hand, std::move(message));
+  }
+}
+
+Result<> Scheduler::lease_task(Lane& lane, const pb::Queued& entry, Crew::Hand& hand) {
+  std::optional<pb::Task> task =
+      TRIPOD_TRY(office_.ledger.task(entry.job(), entry.ticket().serial()));
+  if (!task) {
+    const jobs::Changes changes = TRIPOD_TRY(office_.ledger.renew(entry.job()));
+    changes.empty() ? lane.backlog.forget(entry) : office_.changed(changes);
+    return {};
+  }
+  if (task->has_model()) crew_.unlock(hand.worker, *task->mutable_model());
   pb::ToWorker message;
-  if (work.question) {
-    *message.mutable_question() = *work.question;
-  } else {
-    std::optional<pb::Task> task = TRIPOD_TRY(ledger_.task(work.job, work.serial));
-    if (!task) return {};
-    if (task->has_model()) keyring_.unlock(*task->mutable_model());
-    *message.mutable_task() = *std::move(task);
-  }
-  message.set_id(++counter_);
+  *message.mutable_task() = *std::move(task);
   ++lane.leased;
-  lane.reserved = work.failures >= kSuspectFailures;
-  leases_[counter_] = {&lane, std::move(work), worker.id, Clock::now()};
-  if (!socket_.send(message, worker.peer)) Supervisor::kill(worker, "");
+  if (lane.outage.is_on()) lane.outage.probe();
+  start_lease({.entry = entry, .is_probe = lane.outage.is_on()}, hand, std::move(message));
   return {};
 }
 
-Scheduler::Work Scheduler::end_lease(std::uint64_t id) {
-  Lease lease = std::move(leases_.extract(id).mapped());
-  --lease.lane->leased;
-  lease.lane->reserved = false;
-  return std::move(lease.work);
+void Scheduler::start_lease(Lease lease, Crew::Hand& hand, pb::ToWorker message) {
+  message.set_id(++counter_);
+  Crew::Post& post = hand.posts[lease.entry.lane()];
+  ++post.leased;
+  post.reserved = lease.entry.ticket().failures() >= kSuspectFailures;
+  lease.worker = hand.worker.id;
+  lease.start = Clock::now();
+  if (!lease.asked) leased_[{lease.entry.job(), lease.entry.ticket().serial()}] = counter_;
+  leases_[counter_] = std::move(lease);
+  if (!hand.worker.send(std::move(message))) hand.takes_work = false;
 }
 
-Result<> Scheduler::receive(const bus::Peer& peer, pb::FromWorker message) {
-  Worker* worker = supervisor_.find(message.worker());
-  if (worker == nullptr) return {};
-  worker->heard = Clock::now();
-  if (message.has_ready()) return welcome(*worker, peer, message.ready());
-  if (message.has_call()) {
-    desk_.take(message.call(), [this, peer, id = message.id()](pb::Envelope reply) {
-      pb::ToWorker answer;
-      answer.set_id(id);
-      *answer.mutable_reply() = std::move(reply);
-      socket_.send(answer, peer);
-    });
-    return {};
-  }
-  const auto lease = leases_.find(message.id());
-  if (lease == leases_.end() || lease->second.worker != worker->id) return {};
-  const Work work = end_lease(message.id());
-  if (!work.question) return complete(work, message.result(), settings_.daemon().max_attempts());
-  if (message.has_answer()) {
-    work.respond(std::move(*message.mutable_answer()));
-  } else {
-    work.respond(fail("{}", message.result().failure().message()));
-  }
-  return {};
+void Scheduler::admit(Worker worker) { crew_.add(std::move(worker)); }
+
+void Scheduler::retire(std::uint64_t worker) {
+  if (Crew::Hand* hand = crew_.find(worker)) hand->takes_work = false;
 }
 
-Result<> Scheduler::welcome(Worker& worker, const bus::Peer& peer, const pb::WorkerReady& ready) {
-  worker.was_ready = true;
-  if (!worker.fate.empty()) return {};
-  failed_starts_.erase(worker.program);
-  std::string problem = ready.error();
-  if (ready.version() != bus::version()) {
-    problem = fmt::format("it is version {} and tripodd is {}; restart tripodd", ready.version(),
-                          bus::version());
-  }
-  if (problem.empty()) {
-    worker.peer = peer;
-    return {};
-  }
-  Supervisor::kill(worker, "cannot start: " + problem);
-  return fail_queued(worker.program, fmt::format("{} {}", worker.program, worker.fate));
-}
-
-Result<> Scheduler::complete(const Work& work, const pb::TaskResult& result,
-                             std::uint32_t max_attempts) {
-  changed_(TRIPOD_TRY(ledger_.complete(work.job, work.serial, result, max_attempts)));
-  return {};
-}
-
-Result<> Scheduler::fail_work(Work work, const std::string& why, std::uint32_t max_attempts) {
-  if (!work.question) {
-    pb::TaskResult result;
-    result.mutable_failure()->set_message(to_utf8(why));
-    return complete(work, result, max_attempts);
-  }
-  if (++work.failures < max_attempts) {
-    lanes_[kQuery].queue.emplace(Priority{false, "", ++counter_}, std::move(work));
-  } else {
-    work.respond(fail("{}", why));
-  }
-  return {};
-}
-
-Result<> Scheduler::fail_queued(std::string_view program, const std::string& why) {
-  for (Lane& lane : lanes_) {
-    if (lane.program != program) continue;
-    for (auto& [priority, work] : std::exchange(lane.queue, {})) {
-      TRIPOD_TRY(fail_work(std::move(work), why, 1));
-    }
-  }
-  return {};
-}
-
-Result<> Scheduler::reap() {
-  const std::uint32_t max_attempts = settings_.daemon().max_attempts();
-  for (const Worker& worker : supervisor_.reap()) {
-    const std::string why = fmt::format("{} {}", worker.program, worker.fate);
-    std::vector<std::uint64_t> held;
-    for (const auto& [id, lease] : leases_) {
-      if (lease.worker == worker.id) held.push_back(id);
-    }
-    for (const std::uint64_t id : held) TRIPOD_TRY(fail_work(end_lease(id), why, max_attempts));
-    if (!worker.was_ready && ++failed_starts_[worker.program] >= max_attempts) {
-      failed_starts_.erase(worker.program);
-      TRIPOD_TRY(fail_queued(worker.program, why + " while starting"));
-    }
-  }
-  return {};
-}
-
-void Scheduler::expire(Clock::time_point now) {
-  supervisor_.expire(now);
-  const std::chrono::seconds limit(settings_.daemon().task_seconds());
-  for (const Lease& lease : std::views::values(leases_)) {
-    if (now - lease.start <= limit) continue;
-    Supervisor::kill(*supervisor_.find(lease.worker),
-                     fmt::format("spent over {} s on one task, and was stopped", limit.count()));
-  }
+void Scheduler::refuse(std::string_view program, const std::string& why) {
+  refusals_[program] = {why, Clock::now()};
 }
 
 }  // namespace tripod::coordinator

@@ -1,27 +1,26 @@
-// Queues tickets and questions, leases them to workers, and takes back what a dead worker held.
+// Leases tickets and questions to workers, takes back what a lost worker held, and pauses the work
+// that cannot succeed for now.
 #pragma once
 
-#include <functional>
+#include <list>
 #include <map>
 #include <optional>
-#include <tuple>
-#include <vector>
 
-#include "coordinator/desk.h"
-#include "coordinator/keyring.h"
-#include "coordinator/supervisor.h"
-#include "jobs/ledger.h"
-#include "proto/worker.pb.h"
+#include "coordinator/crew.h"
+#include "coordinator/office.h"
+#include "jobs/backlog.h"
+#include "jobs/outage.h"
 
 namespace tripod::coordinator {
 
-// An Error from any method is the store's.
-class Scheduler {
+class Scheduler : public Foreman {
  public:
-  // `changed` hears of every step that a result causes, and should enqueue() it.
-  Scheduler(const pb::Settings& settings, jobs::Ledger& ledger, bus::Socket& socket,
-            const Desk& desk, const Keyring& keyring, const Log& log,
-            std::function<void(const jobs::Changes&)> changed);
+  // `demand` asks for a program to be running on this host, and is false if it never is.
+  Scheduler(const Office& office, const Keyring& keyring,
+            std::function<bool(std::string_view program)> demand);
+
+  // Takes up the queue that is in the store.
+  Result<> open();
 
   void enqueue(const jobs::Change& change);
 
@@ -29,69 +28,108 @@ class Scheduler {
   void ask(pb::Question question, Desk::Respond<pb::Answer> respond);
 
   // Starts the workers that have work, and fills their free slots.
-  Result<> dispatch();
+  void dispatch();
 
-  Result<> receive(const bus::Peer& peer, pb::FromWorker message);
-
-  // For when a child has ended.
-  Result<> reap();
-
-  // Kills the workers that are silent or stuck; reap() then finds them.
+  // Stops the workers that have spent too long on a task.
   void expire(Clock::time_point now);
 
-  // Workers read their data once, so new data takes new workers.
-  void replace_workers() { supervisor_.kill_all("was stopped, to read the changed overrides"); }
+  // Starts no task until the store can be written again.
+  void suffer(const Error& error);
+  bool can_write() const { return store_fault_.empty(); }
+  // Call it every second or so. It pauses and resumes work by the state of the disk.
+  void look_at_disk();
+
+  // No task starts from now on, and a lost one counts no attempt.
+  void drain() { draining_ = true; }
+  bool has_tasks() const { return !leased_.empty(); }
+  // Whether no job is running, or all of them have waited this long for a backend or the disk.
+  bool is_idle(Clock::duration patience) const;
+
+  // Somebody has asked for `job` by hand, so its backend is worth another try at once.
+  void wake(const pb::JobStatus& job);
+  // Somebody waits for `job`. If its backend has been down for longer than they will wait, why.
+  std::optional<std::string> press(const pb::JobStatus& job);
+
+  // Adds to the reason of a running job why it stands still, or if `always`, whatever it does.
+  void explain(pb::JobStatus& job, bool always) const;
+  pb::QueueState state() const;
+
+  void admit(Worker worker) override;
+  void hear(std::uint64_t worker, pb::FromWorker message) override;
+  void retire(std::uint64_t worker) override;
+  void dismiss(std::uint64_t worker, const std::string& why) override;
+  void refuse(std::string_view program, const std::string& why) override;
 
  private:
-  struct Work {
-    std::string job;
-    std::uint64_t serial = 0;
-    std::uint32_t failures = 0;
-    std::optional<pb::Question> question;
-    Desk::Respond<pb::Answer> respond;
+  struct Lane {
+    jobs::Backlog backlog;
+    std::uint32_t leased = 0;
+    jobs::Outage outage;
+    jobs::Strikes strikes;
+    std::string no_room;  // What a worker could not store, until a task succeeds.
+    std::string lacks;    // The worker that its first entry waits for, if none has joined.
   };
 
-  // Work submitted by hand comes first, and then the oldest.
-  using Priority = std::tuple<bool, std::string, std::uint64_t>;
-
-  // A kind of work with slots of its own, so that no kind can starve another.
-  struct Lane {
-    std::string_view program;
-    std::uint32_t slots = 0;
-    std::map<Priority, Work> queue;
-    std::uint32_t leased = 0;
-    bool reserved = false;  // For one task that may be what kills the worker.
+  struct Asked {
+    pb::Question question;
+    Desk::Respond<pb::Answer> respond;
+    std::uint32_t failures = 0;
   };
 
   struct Lease {
-    Lane* lane = nullptr;
-    Work work;
+    pb::Queued entry;  // Of a question: only its lane.
+    std::optional<Asked> asked;
     std::uint64_t worker = 0;
     Clock::time_point start;
+    bool is_probe = false;
   };
 
-  Lane& lane_for(pb::Ticket::Kind kind);
-  Result<> fill(Lane& lane);
-  Result<> lease(Lane& lane, Work work, Worker& worker);
-  Work end_lease(std::uint64_t id);
-  Result<> welcome(Worker& worker, const bus::Peer& peer, const pb::WorkerReady& ready);
-  Result<> complete(const Work& work, const pb::TaskResult& result, std::uint32_t max_attempts);
-  Result<> fail_work(Work work, const std::string& why, std::uint32_t max_attempts);
-  Result<> fail_queued(std::string_view program, const std::string& why);
+  struct Refusal {
+    std::string why;
+    Clock::time_point time;
+  };
 
-  const pb::Settings& settings_;
-  jobs::Ledger& ledger_;
-  bus::Socket& socket_;
-  const Desk& desk_;
-  const Keyring& keyring_;
-  std::function<void(const jobs::Changes&)> changed_;
-  Supervisor supervisor_;
+  Lane& lane_named(const std::string& name);
+  bool is_leased(const pb::Queued& entry) const;
+  Result<std::optional<pb::Queued>> next_in(Lane& lane);
+  Result<bool> must_yield(const pb::Queued& entry);
+  Result<Crew::Hand*> find_hand(const Crew::Need& need);
+  Result<> fill(const std::string& name, Lane& lane);
+  void fill_queries();
+  Result<> lease_task(Lane& lane, const pb::Queued& entry, Crew::Hand& hand);
+  void start_lease(Lease lease, Crew::Hand& hand, pb::ToWorker message);
+  Lease end_lease(std::uint64_t id);
+  void finish(const Lease& lease, const pb::TaskResult& result);
+  bool postpones(Lane& lane, const Lease& lease, const pb::Failure& failure);
+  void complete(const pb::Queued& entry, const pb::TaskResult& result, std::uint32_t max_attempts);
+  void report(std::string& pause, const std::string& why, std::string_view what);
 
-  enum LaneName { kQuery, kExtract, kRank, kReport, kExplore, kReview, kConclude };
-  std::vector<Lane> lanes_;
+  bool is_triage_first() const;
+  std::string obstacle(const std::string& lane, bool bulk) const;
+
+  const Office& office_;
+  const pb::DaemonSettings& settings_;
+  std::function<bool(std::string_view)> demand_;
+  Crew crew_;
+  std::map<std::string_view, Refusal> refusals_;  // By program.
+
+  std::map<std::string, Lane, std::less<>> lanes_;
+  std::list<Asked> questions_;
   std::map<std::uint64_t, Lease> leases_;
-  std::map<std::string_view, std::uint32_t> failed_starts_;
+  std::map<std::pair<std::string, std::uint64_t>, std::uint64_t> leased_;  // By job and serial.
   std::uint64_t counter_ = 0;
+
+  std::string store_fault_;
+  std::string low_disk_;
+  bool draining_ = false;
+  // The present, or last, stretch of time in which there was static work.
+  Clock::time_point triage_began_;
+  Clock::time_point triage_seen_;
+  Clock::time_point last_step_ = Clock::now();
+
+  std::uint64_t tasks_done_ = 0;
+  std::uint64_t tasks_failed_ = 0;
+  std::uint64_t workers_lost_ = 0;
 };
 
 }  // namespace tripod::coordinator

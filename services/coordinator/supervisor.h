@@ -1,61 +1,59 @@
-// The worker processes: at most one of each program, started when it is wanted.
+// The worker processes of this host: at most one of each program, started when it is wanted.
 #pragma once
 
 #include <sys/types.h>
 
-#include <chrono>
 #include <map>
-#include <string>
-#include <string_view>
-#include <vector>
 
 #include "bus/socket.h"
+#include "coordinator/foreman.h"
 #include "coordinator/log.h"
-#include "proto/settings.pb.h"
 
 namespace tripod::coordinator {
-
-using Clock = std::chrono::steady_clock;
-
-struct Worker {
-  std::string_view program;
-  std::uint64_t id = 0;
-  pid_t pid = 0;
-  bus::Peer peer;  // Empty unless it takes work.
-  bool was_ready = false;
-  Clock::time_point heard;
-  std::string fate;  // Why it was killed, and then how it ended.
-};
 
 // Use it on the main thread only: a worker dies with the thread that started it.
 class Supervisor {
  public:
-  Supervisor(pb::Settings settings, Log log);
+  // `socket` listens on the workers' socket of the data directory in `settings`.
+  Supervisor(const pb::Settings& settings, bus::Socket socket, Foreman& foreman, Log log);
   Supervisor(const Supervisor&) = delete;
   Supervisor& operator=(const Supervisor&) = delete;
   // Workers keep no state, so they and their children are simply killed.
   ~Supervisor();
 
-  // The process that runs `program`, started now if there is none. It may not be ready yet.
-  Result<Worker*> demand(std::string_view program);
+  // Starts `program` unless it is running. The foreman hears how that goes.
+  void demand(std::string_view program);
 
-  // Null once it has been reaped.
-  Worker* find(std::uint64_t id);
+  const bus::Socket& socket() const { return socket_; }
+  // Takes some of the messages that have come.
+  void listen();
 
-  static void kill(Worker& worker, std::string why);
+  void stop_all(const std::string& why);
 
-  void kill_all(const std::string& why);
-
-  // Kills the workers whose leases have run out.
+  // Stops the workers that have been silent for too long.
   void expire(Clock::time_point now);
 
-  // The workers that have ended since the last call.
-  std::vector<Worker> reap();
+  // Reaps every child that has ended, and tells `other` of those that are no workers.
+  void reap(const std::function<void(pid_t, int status)>& other = {});
 
  private:
+  struct Process {
+    std::string_view program;
+    pid_t pid = 0;
+    bus::Peer peer;  // Empty until it has said that it is ready, or why it is not.
+    Clock::time_point heard;
+    std::string fate;  // Why it was stopped.
+  };
+
+  void welcome(std::uint64_t id, const bus::Peer& peer, const pb::WorkerReady& ready);
+  void stop(std::uint64_t id, const std::string& why);
+
   pb::Settings settings_;
+  bus::Socket socket_;
+  Foreman& foreman_;
   Log log_;
-  std::map<std::string_view, Worker> workers_;
+  std::map<std::uint64_t, Process> processes_;
+  std::map<std::string_view, std::uint32_t> failed_starts_;
   std::uint64_t started_ = 0;
 };
 

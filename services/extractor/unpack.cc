@@ -17,7 +17,7 @@ constexpr std::size_t kMaxTextBytes = 2048;
 template <class T>
 Outcome<T> from_store(Result<T> result) {
   return std::move(result).map_error(
-      [](const Error& error) { return failure(pb::Failure::internal, error.message).value(); });
+      [](const Error& error) { return failure(pb::Failure::disk, error.message).value(); });
 }
 
 Outcome<void> store_member(Child& child, std::uint64_t index, const pb::Shard& shard,

@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "base/file.h"
+#include "jobs/queue.h"
 #include "jobs/versions.h"
 #include "store/reports.h"
 #include "support/message.h"
@@ -25,8 +26,17 @@ class LedgerTest : public testing::Test {
 
   void queue(const Changes& changes) {
     for (const Change& change : changes) {
-      for (const auto& ticket : change.issued)
-        queue_.emplace_back(change.job.id(), ticket.serial());
+      for (const auto& entry : change.issued) {
+        queue_.emplace_back(entry.job(), entry.ticket().serial());
+      }
+    }
+  }
+
+  // As a new daemon finds the queue.
+  void restart() {
+    queue_.clear();
+    for (const auto& row : must(store_.scan(kQueue, {}))) {
+      queue_.emplace_back(row.record.job(), row.record.ticket().serial());
     }
   }
 
@@ -49,7 +59,10 @@ class LedgerTest : public testing::Test {
     for (; !queue_.empty() && done.size() < limit; queue_.pop_front()) {
       const auto [id, serial] = queue_.front();
       const std::optional<pb::Task> task = must(ledger().task(id, serial));
-      if (!task) continue;
+      if (!task) {
+        queue(must(ledger().renew(id)));
+        continue;
+      }
       const std::string result = work_on(*task);
       done.push_back(result.substr(0, result.find(':')));
       queue(must(ledger().complete(id, serial, parse<pb::TaskResult>(result), 1)));
@@ -121,8 +134,7 @@ TEST_F(LedgerTest, RescoringRedoesOnlyStaleStagesAndAddsNoSighting) {
   title_ = "second";
   rescore();
   EXPECT_THAT(work(1), ElementsAre("extraction"));
-  queue_.clear();
-  queue(must(ledger().recover()));
+  restart();
   EXPECT_THAT(work(), ElementsAre("ranking", "report"));
   EXPECT_EQ(report("app").revision(), 2);
   EXPECT_EQ(report("app").sightings_size(), 1);
@@ -160,10 +172,23 @@ TEST_F(LedgerTest, RescoringThatWasCutShortGoesOnWhereItStopped) {
 TEST_F(LedgerTest, RecoveryResumesFromTheLastStep) {
   submit("app", "1");
   work(1);
-  queue_.clear();
-  queue(must(ledger().recover()));
+  restart();
   EXPECT_THAT(work(), ElementsAre("ranking", "report"));
-  EXPECT_TRUE(must(ledger().recover()).empty());
+  restart();
+  EXPECT_TRUE(queue_.empty());
+  EXPECT_TRUE(must(store_.get(kQueueDepths, "")).lanes().empty());
+}
+
+TEST_F(LedgerTest, ARunningJobTakesUpNewVersionsAndNoResultOfTheOld) {
+  submit("app", "1");
+  work(2);
+  versions_.set_rules("new");
+  EXPECT_THAT(work(1), ElementsAre("ranking"));
+  const auto [id, serial] = queue_.front();
+  versions_.set_rules("newer");
+  queue(must(ledger().complete(id, serial, parse<pb::TaskResult>("report: {}"), 1)));
+  EXPECT_EQ(report("app").revision(), 0);
+  EXPECT_THAT(work(), ElementsAre("ranking", "report"));
 }
 
 TEST_F(LedgerTest, ACancelledJobDoesNothingUntilItIsRetried) {
