@@ -11,7 +11,8 @@
 #include "bus/launch.h"
 #include "coordinator/gateway.h"
 #include "coordinator/lookups.h"
-#include "coordinator/office.h"
+#include "coordinator/notifier.h"
+#include "coordinator/operations.h"
 #include "coordinator/scheduler.h"
 #include "coordinator/signals.h"
 #include "coordinator/spool_watcher.h"
@@ -82,11 +83,13 @@ class Daemon {
       gateway_ = TRIPOD_TRY(Gateway::open(settings_, scheduler_, log_));
     }
     TRIPOD_TRY(open_features(office_));
+    TRIPOD_TRY(open_operations(office_));
     const std::uint64_t resumed = TRIPOD_TRY(parts_.store.get(store::kTotals, "")).running();
     log_.event("started", {{"version", bus::version()}, {"jobs", resumed}})
         .info("tripodd {} serves {}{}; jobs resumed: {}", bus::version(), settings_.data_dir(),
               parts_.spool ? " and watches " + settings_.spool() : "", resumed);
     claim.starting = {};
+    notifier_.tell("READY=1");
     scheduler_.dispatch();
     while (!stopping_) turn();
     return ending_;
@@ -349,6 +352,7 @@ class Daemon {
     if (gateway_) gateway_->tick(on_time);
     scheduler_.look_at_disk();
     companions_.tick();
+    notifier_.tell("WATCHDOG=1");
     // ZeroMQ tells of a client that was killed only when something is sent to it.
     std::erase_if(clients_, [&](const auto& client) {
       pb::Reply ping;
@@ -394,6 +398,7 @@ class Daemon {
                        .companions = companions_,
                        .queue = [this] { return queue_state(); },
                        .restart = [this] { restart(); }};
+  Notifier notifier_;
   Desk clients_desk_;
   Desk workers_desk_;
   Companions companions_;

@@ -35,6 +35,13 @@ std::optional<int> DaemonFlags::parse(int argc, char** argv) {
     add("--listen", variables_["TRIPOD_CLUSTER_LISTEN"], "ADDRESS:PORT", "Where nodes may join");
     add("--allowed-keys", variables_["TRIPOD_CLUSTER_ALLOWED_KEYS"], "PATH",
         "The nodes' public keys: a file, or a directory of *.pub files");
+    const auto serve_page = [this](const CLI::results_t& words) {
+      variables_["TRIPOD_WEB_LISTEN"] = words[0].empty() ? "127.0.0.1:8470" : words[0];
+      return true;
+    };
+    app.add_option("--web", serve_page, "Serve the web page, by default at 127.0.0.1:8470")
+        ->expected(0, 1)
+        ->type_name("[ADDRESS:PORT]");
   }
   add("--key-file", variables_["TRIPOD_CLUSTER_KEY_FILE"], "FILE",
       "This host's secret key, from 'tripod keygen'");

@@ -11,7 +11,7 @@ namespace {
 
 constexpr const char* kTextPattern = "%Y-%m-%dT%H:%M:%S.%eZ %l: %v";
 constexpr const char* kJsonPattern =
-    R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l","program":"%n"%v})";
+    R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l","source":"%n"%v})";
 
 // The escapes of printable() stay in the value, since most readers of JSON logs end at a terminal.
 std::string json_string(std::string_view raw) {

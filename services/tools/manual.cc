@@ -30,7 +30,17 @@ and starts one if none serves its data directory.
 Results go to standard output, and progress to standard error.
 )";
 
-constexpr std::string_view kEnding = R"(.SH ENVIRONMENT
+constexpr std::string_view kEnding = R"(.SH SCRIPTS
+.TP
+.BI tripod\-nightly " FEEDS STATE"
+Submit what is new under FEEDS to the running tripodd, wait, print the digest, and apply retention.
+.TP
+.BI "tripod\-shards run" " RESULTS I/N PATH" \fR...
+Analyse shard I, from 0, in a store of its own, and export that to the directory RESULTS.
+.TP
+.BI "tripod\-shards merge \fR[\fB\-\-wait\fR]" " RESULTS N"
+Import the results of all N shards, and print the digest.
+.SH ENVIRONMENT
 A setting's variable is TRIPOD_ and its path in capitals, as in
 .B TRIPOD_DATA_DIR
 and
@@ -66,6 +76,9 @@ std::string roff(std::string_view text) {
       case '\\':
         escaped += "\\e";
         break;
+      case '/':  // A long URL may break here.
+        escaped += "/\\:";
+        break;
       case '-':
         escaped += "\\-";
         break;
@@ -86,7 +99,10 @@ std::string verbatim(std::string_view text) {
 }
 
 std::string form(const Option& option) {
-  if (!is_named(option)) return "\\fI" + roff(option.name) + (option.is_list ? "\\fR..." : "\\fR");
+  if (!is_named(option)) {
+    return "\\fI" + roff(split_once(option.name, ",").first) +
+           (option.is_list ? "\\fR..." : "\\fR");
+  }
   return fmt::format("\\fB{}\\fR{}", roff(fmt::to_string(fmt::join(split(option.name, ','), ", "))),
                      option.is_flag ? "" : " \\fI" + roff(option.type) + "\\fR");
 }
@@ -140,6 +156,7 @@ Result<> print_manual(client::Session& /*session*/) {
       bus::version(), roff(client::kDescription), kIntroduction, describe(tripod.shared_options()));
   for (const client::Command& command : tripod.commands()) page += describe("tripod", command);
   page += ".SH THE DAEMON\n" + verbatim(TRIPOD_TRY(help_of("tripodd")));
+  page += ".SH WORKERS ON OTHER HOSTS\n" + verbatim(TRIPOD_TRY(help_of("tripod-node")));
   page += ".SH SETTINGS\n" + verbatim(embedded::commented_settings());
   page += ".SH EXIT STATUS\n" + roff(split_once(client::kExitStatuses, ": ").second) + '\n';
   return write_all(STDOUT_FILENO, page.append(kEnding));

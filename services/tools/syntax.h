@@ -28,6 +28,7 @@ class Syntax {
   bool does_something_ = false;
 };
 
+// Otherwise it is known by its place, and perhaps by a name as well.
 inline bool is_named(const client::Option& option) { return option.name.starts_with('-'); }
 
 }  // namespace tripod::tools
