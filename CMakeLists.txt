@@ -17,6 +17,7 @@ foreach(library IN LISTS TRIPOD_LAYERS)
 endforeach()
 tripod_add_subdirectories(services)
 add_subdirectory(benchmarks)
+add_subdirectory(deploy)
 
 if(TRIPOD_TESTS)
   enable_testing()

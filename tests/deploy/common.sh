@@ -62,3 +62,12 @@ in_debian() {
     chroot "$1" env -i HOME=/root LANG=C.UTF-8 DEBIAN_FRONTEND=noninteractive \
       PATH=/usr/local/bin:/usr/sbin:/usr/bin bash -euo pipefail -c "$2"' - "$root" "$2" "${binds[@]}"
 }
+
+# stage_package ROOT DEB: a Debian 12 with that package, or a new one, and the demo app in /srv.
+stage_package() {
+  fresh_debian "$1"
+  cp "${2:-$(deploy/package.sh)}" "$1/srv/tripod.deb"
+  install_fixture_packages
+  tests/fixtures/build_app.sh tests/fixtures/demo "$1/srv/demo.apk"
+  chmod a+r "$1"/srv/{tripod.deb,demo.apk}
+}
