@@ -16,7 +16,7 @@ std::function<pb::TaskResult(const pb::Task&, const verdict::Ask&)> task_handler
     std::shared_ptr<const Resources> resources, Work work) {
   return [resources = std::move(resources), work = std::move(work)](const pb::Task& task,
                                                                     const verdict::Ask& ask) {
-    llm::Model model(task.model(), llm::connect(task.model()));
+    llm::Model model(task.model(), llm::connect(task.model()), task.allowance());
     pb::TaskResult result;
     if (const Result<> done = work({*resources, model, ask}, task, result); !done) {
       pb::Failure& failure = *result.mutable_failure();
@@ -24,6 +24,7 @@ std::function<pb::TaskResult(const pb::Task&, const verdict::Ask&)> task_handler
       failure.set_message(done.error().message);
     }
     *result.mutable_usage() = model.usage();
+    result.set_spent(model.spent());
     return result;
   };
 }
@@ -35,13 +36,6 @@ std::string author(std::string_view role, const Context& context) {
 
 std::string unusable(const llm::Reply& reply) {
   return fmt::format("No usable reply: {}.", reply.text);
-}
-
-void record_unanswered(std::string_view role, const Context& context, const llm::Reply& reply,
-                       pb::Thread& thread) {
-  pb::Review& review = *thread.add_reviews();
-  review.set_by(author(role, context));
-  review.set_reason(unusable(reply));
 }
 
 llm::Schema choice_or_none(std::span<const std::string_view> words) {

@@ -43,10 +43,6 @@ std::string author(std::string_view role, const Context& context);
 // Why `reply` could not be used, as a sentence for a report.
 std::string unusable(const llm::Reply& reply);
 
-// A reply that could not be used is kept in a thread as a review with no decision.
-void record_unanswered(std::string_view role, const Context& context, const llm::Reply& reply,
-                       pb::Thread& thread);
-
 inline constexpr std::string_view kNone = "none";
 
 // One of `words`, or kNone.

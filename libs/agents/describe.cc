@@ -16,18 +16,14 @@ constexpr int kMaxSteps = 6;
 constexpr int kMaxUses = 12;
 constexpr std::size_t kNamesPerLine = 12;
 constexpr std::size_t kMaxValueBytes = 160;
+constexpr std::size_t kMaxLineBytes = 240;
 
-std::string_view without_platform_prefix(std::string_view name) {
-  for (const std::string_view prefix :
-       {"android.permission.", "android.intent.action.", "android.intent.category."}) {
-    if (name.starts_with(prefix)) return name.substr(prefix.size());
-  }
-  return name;
-}
+// An app's own permissions, actions and components start with its package.
+std::string_view last_part(std::string_view name) { return name.substr(name.rfind('.') + 1); }
 
 template <class Names>
 void add_short_names(const Names& names, std::vector<std::string_view>& out) {
-  for (const std::string& name : names) out.push_back(without_platform_prefix(name));
+  for (const std::string& name : names) out.push_back(last_part(name));
 }
 
 bool on_one_line(const pb::CodePoint& a, const pb::CodePoint& b) {
@@ -51,14 +47,13 @@ void describe_component(const pb::Component& component, llm::Fence& fence) {
   std::vector<std::string_view> traits;
   if (component.exported()) traits.emplace_back("exported");
   if (!component.enabled()) traits.emplace_back("disabled");
-  if (!component.permission().empty())
-    traits.push_back(without_platform_prefix(component.permission()));
+  if (!component.permission().empty()) traits.push_back(last_part(component.permission()));
   for (const pb::IntentFilter& filter : component.filters()) {
     add_short_names(filter.actions(), traits);
     add_short_names(filter.categories(), traits);
   }
   fence.line("{} {} {}", pb::Component::Kind_Name(component.kind()),
-             shorten(component.name(), kMaxValueBytes), fmt::join(traits, " "));
+             shorten(last_part(component.name()), kMaxValueBytes), fmt::join(traits, " "));
 }
 
 }  // namespace
@@ -91,7 +86,7 @@ std::string direction_of(const pb::Flow& flow) {
 
 void describe(std::string_view prefix, const pb::CodePoint& point, llm::Fence& fence) {
   fence.line("{}{} {}: {}", prefix, point.method(), point.offset(),
-             point.code().empty() ? point.api() : point.code());
+             shorten(point.code().empty() ? point.api() : point.code(), kMaxLineBytes));
 }
 
 void describe(const pb::Route& route, llm::Fence& fence) {
@@ -120,9 +115,10 @@ void describe(const pb::MethodFacts& facts, llm::Fence& fence) {
       arguments += fmt::format(", argument {} is {}", argument.position(),
                                shorten(argument.value(), kMaxValueBytes));
     }
-    fence.line("  {}: {} ({}{})", call.at().offset(),
-               call.at().code().empty() ? call.at().api() : call.at().code(), call.capability(),
-               arguments);
+    fence.line(
+        "  {}: {} ({}{})", call.at().offset(),
+        shorten(call.at().code().empty() ? call.at().api() : call.at().code(), kMaxLineBytes),
+        call.capability(), arguments);
   }
   for (const pb::StringUse& use : facts.strings() | std::views::take(kMaxUses)) {
     fence.line("  {}: \"{}\" ({})", use.at().offset(), shorten(use.value(), kMaxValueBytes),
@@ -133,16 +129,24 @@ void describe(const pb::MethodFacts& facts, llm::Fence& fence) {
   if (facts.routes().empty()) fence.line("  no route from an entry point was found");
 }
 
+std::string describe_fact(const pb::Evidence& cited) {
+  // These name the sample, and a copy of it would differ.
+  if (cited.manifest().starts_with("package ")) return "the app's package name and label";
+  if (cited.code().find(" signer ") != std::string::npos) return "the app's signer";
+  return shorten(fmt::format("{}{} {}", cited.manifest(), cited.file(), cited.code()),
+                 kMaxLineBytes);
+}
+
 void describe(const pb::App& app, llm::Fence& fence) {
   if (app.package().empty()) return;
-  fence.line("package {}, target SDK {}, label {}", shorten(app.package(), kMaxValueBytes),
-             app.target_sdk(), shorten(app.label(), kMaxValueBytes));
+  fence.line("target SDK {}", app.target_sdk());
   // Android's own come first, so that a flood of made-up ones cannot push them out.
-  std::vector<std::string_view> permissions;
-  add_short_names(app.permissions(), permissions);
-  std::ranges::sort(permissions, {}, [](std::string_view name) {
-    return std::pair(name.find('.') != std::string_view::npos, name);
+  std::vector<std::string> names(app.permissions().begin(), app.permissions().end());
+  std::ranges::sort(names, {}, [](std::string_view name) {
+    return std::pair(!name.starts_with("android.permission."), last_part(name));
   });
+  std::vector<std::string_view> permissions;
+  add_short_names(names, permissions);
   for (std::size_t i = 0; i < permissions.size(); i += kNamesPerLine) {
     const std::size_t count = std::min(kNamesPerLine, permissions.size() - i);
     fence.line("permissions {}", fmt::join(std::span(permissions).subspan(i, count), " "));

@@ -26,6 +26,11 @@ void describe(std::string_view prefix, const pb::CodePoint& point, llm::Fence& f
 void describe(const pb::Route& route, llm::Fence& fence);
 void describe(const pb::Flow& flow, llm::Fence& fence);
 void describe(const pb::MethodFacts& facts, llm::Fence& fence);
+
+// A citation of the manifest or of a file.
+std::string describe_fact(const pb::Evidence& cited);
+
+// Permissions and components, by the last parts of their names. No package, label or version.
 void describe(const pb::App& app, llm::Fence& fence);
 
 }  // namespace tripod::agents

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "rules/facts.h"
 #include "verdict/report.h"
+#include "verdict/threads.h"
 
 namespace tripod::agents {
 namespace {
@@ -17,12 +18,26 @@ constexpr std::size_t kMaxValueBytes = 160;
 void describe(const pb::Finding& finding, llm::Fence& fence) {
   fence.line("{}: {}", finding.title(), finding.summary());
   if (!finding.benign_uses().empty()) fence.line("  honest uses: {}", finding.benign_uses());
-  for (const pb::Evidence& cited : finding.evidence() | std::views::take(kCitationsShown)) {
-    fence.line("  {}: {}{}", pb::Evidence::Grade_Name(cited.grade()),
-               shorten(cited.code().empty() ? cited.manifest() + cited.file() : cited.code(),
-                       kMaxValueBytes),
-               cited.has_route() ? " (" + trigger_of(cited.route()) + ")" : "");
+  if (finding.disputed() && !finding.reviews().empty()) {
+    fence.line("  a reviewer who read the code disagrees: {}",
+               finding.reviews().rbegin()->reason());
   }
+  for (const pb::Evidence& cited : finding.evidence() | std::views::take(kCitationsShown)) {
+    fence.line(
+        "  {}: {}{}", pb::Evidence::Grade_Name(cited.grade()),
+        cited.method().empty() ? describe_fact(cited) : shorten(cited.code(), kMaxValueBytes),
+        cited.has_route() ? " (" + trigger_of(cited.route()) + ")" : "");
+  }
+}
+
+llm::Fence notes_of(const pb::SummarizeTask& task, std::size_t max_bytes) {
+  llm::Fence fence(max_bytes);
+  for (const pb::Thread& thread : task.threads()) {
+    if (verdict::outcome_of(thread) == pb::Reading::ordinary && !thread.answer().empty()) {
+      fence.line("{}", thread.answer());
+    }
+  }
+  return fence;
 }
 
 llm::Fence flows_of(const pb::Bundle& bundle, std::size_t max_bytes) {
@@ -67,9 +82,9 @@ llm::Fence oddities_of(const pb::Bundle& bundle, std::size_t max_bytes, bool hid
 
 std::string write_digest(const pb::SummarizeTask& task, std::size_t max_bytes,
                          bool hide_indicators) {
-  llm::Fence findings(max_bytes / 2);
+  llm::Fence findings(max_bytes * 2 / 5);
   for (const pb::Finding& finding : verdict::accepted_findings(task)) describe(finding, findings);
-  llm::Fence manifest(max_bytes / 5);
+  llm::Fence manifest(max_bytes * 3 / 20);
   if (!task.manifest().summary().empty())
     manifest.line("a model's first impression, unverified: {}", task.manifest().summary());
   agents::describe(task.bundle().app(), manifest);
@@ -79,8 +94,10 @@ std::string write_digest(const pb::SummarizeTask& task, std::size_t max_bytes,
   }
 
   const std::string found = section("Verified findings", findings);
-  return (found.empty() ? "Verified findings: none.\n" : found) + section("Manifest", manifest) +
-         section("What its own code can do", capabilities) +
+  return (found.empty() ? "Verified findings: none.\n" : found) +
+         section("Notes on code in which no more abuse was found",
+                 notes_of(task, max_bytes * 3 / 20)) +
+         section("Manifest", manifest) + section("What its own code can do", capabilities) +
          section("Computed flows", flows_of(task.bundle(), max_bytes / 10)) +
          section("Other facts", oddities_of(task.bundle(), max_bytes / 10, hide_indicators));
 }

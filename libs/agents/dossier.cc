@@ -2,16 +2,21 @@
 
 #include <algorithm>
 #include <ranges>
+#include <set>
 
 #include "agents/describe.h"
 #include "agents/excerpts.h"
 #include "agents/tools.h"
+#include "base/text.h"
+#include "knowledge/terms.h"
+#include "rules/facts.h"
+#include "verdict/threads.h"
 
 namespace tripod::agents {
 namespace {
 
 // A larger context leaves more room for look-ups; it does not make every lead dearer.
-constexpr std::size_t kMaxDossierBytes = 16'000;
+constexpr std::size_t kMaxDossierBytes = 12'000;
 
 // Lpkg/Class;->name(I)V gives "Class;->name": packages and parameter types only mislead a search.
 std::string_view class_and_name(std::string_view api) {
@@ -36,6 +41,7 @@ std::string search_words(const pb::Lead& lead) {
 
 Excerpts code_of(const pb::Lead& lead) {
   Excerpts code;
+  code.set_origin(lead.origin());
   for (const pb::Flow& flow : lead.flows()) {
     code.add(flow.source());
     code.add(flow.sink());
@@ -51,25 +57,104 @@ Excerpts code_of(const pb::Lead& lead) {
   return code;
 }
 
-}  // namespace
+// The latest that fit, oldest first.
+std::string earlier_in(const pb::Thread& thread, std::size_t max_bytes) {
+  for (int skipped = 0;; ++skipped) {
+    llm::Fence fence(max_bytes);
+    for (const pb::Exchange& exchange : thread.earlier() | std::views::drop(skipped)) {
+      fence.line("asked: {}", exchange.question());
+      fence.line("  you said: {}", exchange.answer());
+      if (exchange.outcome() == pb::Reading::rejected) fence.line("  your claim was rejected");
+      for (const pb::Evidence& cited : exchange.finding().evidence()) {
+        fence.line("  shown by {} {}", cited.method(), cited.offset());
+      }
+    }
+    if (fence.is_whole() || skipped + 1 >= thread.earlier_size()) {
+      return section("Earlier in this conversation", fence);
+    }
+  }
+}
 
-Result<std::string> write_dossier(const Context& context, const knowledge::Retriever& retriever,
-                                  pb::Thread& thread) {
-  const pb::Lead& lead = thread.lead();
-  const std::size_t room = std::min(context.model.prompt_bytes() / 2, kMaxDossierBytes);
+// The app's sensitive methods: first those that share the most words with the question.
+std::vector<const pb::MethodFacts*> closest_to(std::string_view question,
+                                               const pb::Bundle& bundle) {
+  const std::vector<std::string> asked = knowledge::terms_of(question);
+  std::vector<std::pair<std::size_t, const pb::MethodFacts*>> scored;
+  for (const pb::MethodFacts& facts : bundle.methods()) {
+    std::string words(class_and_name(facts.method()));
+    for (const rules::Use& use : rules::uses_in(facts)) {
+      words += fmt::format(" {} {}", use.capability(), class_and_name(use.at().api()));
+    }
+    const std::vector<std::string> terms = knowledge::terms_of(words);
+    const std::size_t shared = std::ranges::count_if(
+        asked, [&terms](const std::string& term) { return std::ranges::count(terms, term) > 0; });
+    const std::size_t score =
+        2 * shared + (facts.library() ? 0 : 3) + (rules::can_run(facts, bundle) ? 1 : 0);
+    scored.emplace_back(score, &facts);
+  }
+  std::ranges::stable_sort(scored, [](const auto& a, const auto& b) { return a.first > b.first; });
+  const auto methods = scored | std::views::values;
+  return {methods.begin(), methods.end()};
+}
+
+std::string facts_for_question(const pb::ExploreTask& task, std::size_t room) {
+  llm::Fence manifest(room / 6);
+  describe(task.bundle().app(), manifest);
+  llm::Fence findings(room / 6);
+  for (const pb::Finding& finding : task.findings()) {
+    const bool cites_code = !finding.evidence().empty() && !finding.evidence(0).method().empty();
+    findings.line("{}{}", finding.title(), cites_code ? ": " + finding.evidence(0).method() : "");
+  }
+  llm::Fence facts(room / 2);
+  for (const pb::MethodFacts* method : closest_to(task.thread().question(), task.bundle())) {
+    if (facts.is_whole()) describe(*method, facts);
+  }
+  return section("Manifest", manifest) + section("What the rules found", findings) +
+         section("Sensitive calls that may bear on the question", facts);
+}
+
+Result<std::string> facts_for_lead(const Context& context, const pb::Lead& lead, std::size_t room) {
+  if (verdict::lacks(context.model.settings(), pb::ModelSettings::semantics)) {
+    std::set<std::string_view> names;
+    for (const pb::MethodFacts& facts : lead.methods()) {
+      names.insert(std::string_view(facts.method()).substr(0, facts.method().find("->")));
+    }
+    llm::Fence classes(room);
+    for (const std::string_view name : names) classes.line("{}", name);
+    return section("Classes to read", classes);
+  }
   llm::Fence title(room / 8);
   title.line("{}", lead.title());
+  for (const std::string& found : lead.reported()) title.line("already reported: {}", found);
   llm::Fence flows(room / 5);
   for (const pb::Flow& flow : lead.flows()) describe(flow, flows);
   llm::Fence facts(room / 4);
   for (const pb::MethodFacts& method : lead.methods()) describe(method, facts);
-  const llm::Fence code = TRIPOD_TRY(code_of(lead).fetch(context.ask, lead.origin(), room / 2));
-  const std::string techniques =
-      TRIPOD_TRY(retrieve(context, retriever, search_words(lead), thread));
-
-  return "Lead:\n" + title.text() + "\nTechniques that may fit:\n" + techniques +
-         section("Computed flows", flows) +
+  const llm::Fence code = TRIPOD_TRY(code_of(lead).fetch(context.ask, room / 2));
+  return section("Lead", title) + section("Computed flows", flows) +
          section("Sensitive calls, and how they are reached", facts) + section("Code", code);
+}
+
+}  // namespace
+
+Result<std::string> write_dossier(const Context& context, const knowledge::Retriever& retriever,
+                                  pb::ExploreTask& task) {
+  pb::Thread& thread = *task.mutable_thread();
+  const std::size_t room = std::min(context.model.prompt_bytes() / 2, kMaxDossierBytes);
+  const std::string& question = thread.question();
+  std::string dossier;
+  if (!question.empty()) {
+    dossier = fmt::format("The analyst asks: {}\n", llm::neutralise(printable(question)));
+  }
+  if (!verdict::lacks(context.model.settings(), pb::ModelSettings::knowledge)) {
+    const std::string words = question + search_words(thread.lead());
+    const std::string techniques = TRIPOD_TRY(retrieve(context, retriever, words, thread));
+    if (!techniques.empty()) dossier += "\nTechniques that may fit:\n" + techniques;
+  }
+  dossier += earlier_in(thread, room / 4);
+  dossier += question.empty() ? TRIPOD_TRY(facts_for_lead(context, thread.lead(), room))
+                              : facts_for_question(task, room);
+  return dossier;
 }
 
 }  // namespace tripod::agents

@@ -4,12 +4,15 @@
 #include <limits>
 #include <numeric>
 
+#include "base/text.h"
+
 namespace tripod::agents {
 namespace {
 
 constexpr std::size_t kMaxMethods = 8;
-constexpr std::size_t kTypicalLineBytes = 50;
-constexpr std::size_t kFewestLines = 12;
+constexpr std::size_t kMaxLineBytes = 400;
+constexpr std::size_t kMostLines = 100;
+constexpr std::size_t kFewestLines = 4;
 constexpr std::uint32_t kMaxIndent = 8;
 
 // For each line, how many lines away the nearest one in focus is.
@@ -58,36 +61,40 @@ void describe(const pb::MethodCode& code, const std::set<std::uint32_t>& focus,
     const pb::CodeLine& line = code.lines(i);
     // A line such as "} else {" only borrows its offset, and must not be cited.
     fence.line("  {} {}{}", line.structural() ? " " : fmt::format("{}:", line.offset()),
-               std::string(std::min(line.depth(), kMaxIndent), ' '), line.text());
+               std::string(std::min(line.depth(), kMaxIndent), ' '),
+               shorten(line.text(), kMaxLineBytes));
   }
   skip_to(code.lines_size());
 }
 
 void Excerpts::add(const std::string& method, std::uint32_t offset) {
   if (method.empty()) return;
-  const auto found = std::ranges::find(wanted_, method, &Wanted::method);
+  const auto found = std::ranges::find_if(wanted_, [&](const Wanted& wanted) {
+    return wanted.method == method && wanted.origin == origin_;
+  });
   if (found != wanted_.end()) {
     found->offsets.insert(offset);
   } else if (wanted_.size() < kMaxMethods) {
-    wanted_.push_back({method, {offset}});
+    wanted_.push_back({origin_, method, {offset}});
   }
 }
 
-Result<llm::Fence> Excerpts::fetch(const verdict::Ask& ask, const std::string& origin,
-                                   std::size_t max_bytes) const {
-  llm::Fence fence(max_bytes);
-  for (const auto& [method, offsets] : wanted_) {
+Result<llm::Fence> Excerpts::fetch(const verdict::Ask& ask, std::size_t max_bytes) const {
+  std::vector<std::pair<pb::MethodCode, const Wanted*>> found;
+  for (const Wanted& wanted : wanted_) {
     pb::Query query;
     query.set_kind(pb::Query::method);
-    query.set_subject(method);
-    query.set_origin(origin);
+    query.set_subject(wanted.method);
+    query.set_origin(wanted.origin);
     const pb::Answer answer = TRIPOD_TRY(ask(query));
-    const std::size_t share = max_bytes / wanted_.size() / kTypicalLineBytes;
-    if (!answer.methods().empty()) {
-      describe(answer.methods(0), offsets, std::max(share, kFewestLines), fence);
-    }
+    if (!answer.methods().empty()) found.emplace_back(answer.methods(0), &wanted);
   }
-  return fence;
+  // Long methods give way first, so that none of them crowds a short one out.
+  for (std::size_t lines = kMostLines;; lines = lines * 3 / 4) {
+    llm::Fence fence(max_bytes);
+    for (const auto& [code, wanted] : found) describe(code, wanted->offsets, lines, fence);
+    if (fence.is_whole() || lines <= kFewestLines) return fence;
+  }
 }
 
 }  // namespace tripod::agents

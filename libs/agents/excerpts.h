@@ -18,6 +18,9 @@ void describe(const pb::MethodCode& code, const std::set<std::uint32_t>& focus,
 // Methods are shown in the order in which they were first named, so name what matters first.
 class Excerpts {
  public:
+  // Of the methods that are added from now on. See Bundle.origin.
+  void set_origin(std::string origin) { origin_ = std::move(origin); }
+
   void add(const std::string& method, std::uint32_t offset);
   void add(const pb::CodePoint& point) { add(point.method(), point.offset()); }
   template <class Points>
@@ -26,14 +29,15 @@ class Excerpts {
   }
 
   // An Error means that no extractor answered.
-  Result<llm::Fence> fetch(const verdict::Ask& ask, const std::string& origin,
-                           std::size_t max_bytes) const;
+  Result<llm::Fence> fetch(const verdict::Ask& ask, std::size_t max_bytes) const;
 
  private:
   struct Wanted {
+    std::string origin;
     std::string method;
     std::set<std::uint32_t> offsets;
   };
+  std::string origin_;
   std::vector<Wanted> wanted_;
 };
 

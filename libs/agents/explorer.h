@@ -1,4 +1,5 @@
-// The Explorer: reads one lead and proposes what its code does.
+// The Explorer: reads one lead, or looks into an analyst's question, and proposes what its code
+// does.
 #pragma once
 
 #include "agents/context.h"
@@ -7,9 +8,8 @@
 namespace tripod::agents {
 
 // Starts from a dossier, or after `revise` goes on from the transcript with that feedback. The
-// thread comes back with an unverified claim, or with none: the code is ordinary, the claim was
-// withdrawn, or a last review with no decision says that the model gave no usable reply.
+// thread comes back with an unverified claim and no further review, or else has ended (ending.h).
 Result<pb::Thread> explore(const Context& context, const knowledge::Retriever& retriever,
-                           pb::Thread thread);
+                           pb::ExploreTask task);
 
 }  // namespace tripod::agents

@@ -1,13 +1,13 @@
-// The Manifest Analyzer: a first look at the app, which decides the order of its leads.
+// The Manifest Analyzer: a first look at the app, which decides what the other agents read.
 #pragma once
 
 #include "agents/context.h"
 
 namespace tripod::agents {
 
-// `lead_order` is always a permutation, and the ranker's own if the model gives no usable reply.
-// The manifest can talk to the model, so the ranker's best leads, half of `max_leads`, stay among
-// those that will be read. An app with no leads costs no call.
+// Sets the job's agenda: the rules' alerts to review, and the leads that are worth reading. The
+// model is asked only if there are more of those than one wave reads. The manifest can talk to it,
+// so the ranker's best leads, half of a wave, stay first.
 Result<pb::ManifestAnalysis> analyze_manifest(const Context& context, const pb::ManifestTask& task);
 
 }  // namespace tripod::agents

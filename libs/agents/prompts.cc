@@ -1,6 +1,9 @@
 #include "agents/prompts.h"
 
+#include <fmt/format.h>
+
 #include <map>
+#include <ranges>
 
 #include "base/file.h"
 #include "base/text.h"
@@ -9,6 +12,8 @@ namespace tripod::embedded {
 std::string_view common_prompt();
 std::string_view manifest_prompt();
 std::string_view explorer_prompt();
+std::string_view question_prompt();
+std::string_view single_prompt();
 std::string_view reviewer_prompt();
 std::string_view summarizer_prompt();
 }  // namespace tripod::embedded
@@ -28,10 +33,8 @@ Result<> apply_overrides(const std::filesystem::path& folder, Files& files) {
     if (path.extension() != ".md" || path.filename().string().starts_with('.')) continue;
     const auto file = files.find(path.stem());
     if (file == files.end()) {
-      return fail(
-          "{}: not a prompt's name; they are common, manifest, explorer, reviewer and "
-          "summarizer",
-          path.string());
+      return fail("{}: not a prompt's name; they are {}", path.string(),
+                  fmt::join(files | std::views::keys, ", "));
     }
     file->second = to_utf8(TRIPOD_TRY(read_file(path)));
   }
@@ -45,11 +48,18 @@ Result<Prompts> Prompts::load(const std::filesystem::path& overrides) {
   files["common"] = embedded::common_prompt();
   files["manifest"] = embedded::manifest_prompt();
   files["explorer"] = embedded::explorer_prompt();
+  files["question"] = embedded::question_prompt();
+  files["single"] = embedded::single_prompt();
   files["reviewer"] = embedded::reviewer_prompt();
   files["summarizer"] = embedded::summarizer_prompt();
   if (!overrides.empty()) TRIPOD_TRY(apply_overrides(overrides / "prompts", files));
   const auto prompt = [&files](const char* name) { return files["common"] + '\n' + files[name]; };
-  return Prompts{prompt("manifest"), prompt("explorer"), prompt("reviewer"), prompt("summarizer")};
+  return Prompts{.manifest = prompt("manifest"),
+                 .explorer = prompt("explorer"),
+                 .question = prompt("explorer") + '\n' + files["question"],
+                 .single = files["single"],
+                 .reviewer = prompt("reviewer"),
+                 .summarizer = prompt("summarizer")};
 }
 
 }  // namespace tripod::agents

@@ -17,6 +17,8 @@ struct Prompts {
 
   std::string manifest;
   std::string explorer;
+  std::string question;  // The Explorer's, and then what differs for an analyst's question.
+  std::string single;    // For the ablation of domain grounding; it alone lacks common.md.
   std::string reviewer;
   std::string summarizer;
 };

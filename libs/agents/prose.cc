@@ -1,6 +1,9 @@
 #include "agents/prose.h"
 
 #include <algorithm>
+#include <set>
+
+#include "llm/fence.h"
 
 namespace tripod::agents {
 namespace {
@@ -22,12 +25,71 @@ std::string_view leading_technique(std::string_view text) {
   return text.substr(0, part == 0 ? 5 : 6 + part);
 }
 
-// Whether the arrow at `arrow` in `text` is that of `method`.
-bool is_at(std::string_view text, std::size_t arrow, std::string_view method) {
-  const std::size_t before = method.find(kArrow);
-  if (before > arrow || !text.substr(arrow - before).starts_with(method)) return false;
-  const std::string_view after = text.substr(arrow - before + method.size());
-  return after.empty() || !(is_letter(after[0]) || is_digit(after[0]));
+bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
+bool in_name(char c) { return is_letter(c) || is_digit(c) || c == '_'; }
+
+bool has_name(std::string_view text, std::string_view name) {
+  for (auto at = text.find(name); at != kNowhere; at = text.find(name, at + 1)) {
+    const std::size_t end = at + name.size();
+    // A descriptor's first letter is no part of the name.
+    const bool starts = at == 0 || !in_name(text[at - 1]) || text[at - 1] == 'L';
+    if (starts && (end == text.size() || !in_name(text[end]))) return true;
+  }
+  return false;
+}
+
+// Whether the name from `start` to `end` is written as code is, and not as an English word.
+bool is_code(std::string_view text, std::size_t start, std::size_t end) {
+  const std::string_view name = text.substr(start, end - start);
+  const std::string_view before = text.substr(0, start);
+  const std::string_view after = text.substr(end);
+  if (is_digit(name[0]) || !leading_technique(name).empty()) return false;
+  if (before.ends_with("->") || after.starts_with(kArrow)) return true;
+  if (name.size() == 1) return false;  // As in "e.g."
+  const bool is_member = before.ends_with('.') && start > 1 && before[start - 2] != '.';
+  const bool has_member = after.size() > 1 && after[0] == '.' && in_name(after[1]);
+  const bool is_called = after.starts_with('(') && !after.starts_with("(s)");
+  const bool has_hump = is_lower(name[0]) && std::ranges::any_of(name, [](char c) {
+                          return is_letter(c) && !is_lower(c);
+                        });
+  return is_member || has_member || is_called || has_hump || name.find('_') != kNowhere;
+}
+
+bool names_are_shown(std::string_view sentence, std::string_view shown) {
+  for (std::size_t start = 0, end = 0; start < sentence.size(); start = end + 1) {
+    end = start;
+    while (end < sentence.size() && in_name(sentence[end])) ++end;
+    if (end > start && is_code(sentence, start, end) &&
+        !has_name(shown, sentence.substr(start, end - start))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool quotations_are_shown(std::string_view sentence, std::string_view shown) {
+  for (std::size_t open = 0; (open = sentence.find_first_of("\"`'", open)) != kNowhere; ++open) {
+    if (open > 0 && in_name(sentence[open - 1])) continue;  // An apostrophe.
+    const std::size_t close = std::min(sentence.find(sentence[open], open + 1), sentence.size());
+    std::string_view quoted = sentence.substr(open + 1, close - open - 1);
+    quoted = quoted.substr(0, quoted.find_last_not_of(".,;()") + 1);
+    // A lone word, such as "suspicious", is a term.
+    if (!std::ranges::all_of(quoted, is_lower) && shown.find(llm::neutralise(quoted)) == kNowhere) {
+      return false;
+    }
+    open = close;
+  }
+  return true;
+}
+
+std::string keep_if(std::string_view text, const auto& is_kept) {
+  std::string kept;
+  for (const std::string_view sentence : sentences(text)) {
+    if (!is_kept(sentence)) continue;
+    if (!kept.empty()) kept += ' ';
+    kept += sentence;
+  }
+  return kept;
 }
 
 }  // namespace
@@ -47,48 +109,33 @@ std::vector<std::string_view> sentences(std::string_view text) {
   return found;
 }
 
-void Grounds::add(std::string_view method) { methods_.emplace(method.substr(0, method.find('('))); }
-
-void Grounds::add(const pb::Finding& finding) {
-  for (const pb::Technique& technique : finding.techniques()) techniques_.insert(technique.id());
-  for (const pb::Evidence& evidence : finding.evidence()) {
-    add(evidence.method());
-    add(evidence.api());
-    for (const pb::CodePoint& point : evidence.route().path()) add(point.method());
-    for (const pb::CodePoint& point : evidence.steps()) add(point.method());
-  }
-}
-
-void Grounds::add(const pb::Lead& lead) {
-  for (const pb::MethodFacts& facts : lead.methods()) {
-    add(facts.method());
-    for (const pb::Call& call : facts.calls()) add(call.at().api());
-  }
-}
-
-bool Grounds::is_grounded(std::string_view sentence) const {
-  for (std::size_t i = 0; i < sentence.size(); ++i) {
-    const std::string_view rest = sentence.substr(i);
-    const bool starts_word = i == 0 || !(is_letter(sentence[i - 1]) || is_digit(sentence[i - 1]));
-    const std::string_view id = starts_word ? leading_technique(rest) : "";
-    if (!id.empty() && !techniques_.contains(id)) return false;
-    const auto is_here = [&](const std::string& method) { return is_at(sentence, i, method); };
-    if (rest.starts_with(kArrow) && std::ranges::none_of(methods_, is_here)) return false;
-  }
-  // A sentence's first word has a capital anyway.
-  return std::ranges::none_of(forbidden_, [sentence](std::string_view name) {
-    return sentence.find(name, name.find(' ') == kNowhere ? 1 : 0) != kNowhere;
+std::string keep_shown(std::string_view text, std::string_view shown) {
+  std::set<std::string_view> said;
+  return keep_if(text, [&](std::string_view sentence) {
+    return said.insert(sentence).second && names_are_shown(sentence, shown) &&
+           quotations_are_shown(sentence, shown);
   });
 }
 
-std::string Grounds::keep_grounded(std::string_view text) const {
-  std::string kept;
-  for (const std::string_view sentence : sentences(text)) {
-    if (!is_grounded(sentence)) continue;
-    if (!kept.empty()) kept += ' ';
-    kept += sentence;
-  }
-  return kept;
+std::string keep_attributed(std::string_view text,
+                            const google::protobuf::RepeatedPtrField<pb::Technique>& attributed,
+                            const knowledge::Techniques& techniques) {
+  return keep_if(text, [&](std::string_view sentence) {
+    for (std::size_t i = 0; i < sentence.size(); ++i) {
+      if (i > 0 && in_name(sentence[i - 1])) continue;
+      const std::string_view id = leading_technique(sentence.substr(i));
+      if (!id.empty() && std::ranges::count(attributed, id, &pb::Technique::id) == 0) return false;
+    }
+    return std::ranges::none_of(techniques.entries(), [&](const pb::TechniqueEntry& entry) {
+      const std::string& name = entry.name();
+      const auto covers = [&name](const pb::Technique& technique) {
+        return technique.name().find(name) != kNowhere;
+      };
+      // A sentence's first word has a capital anyway.
+      return sentence.find(name, name.find(' ') == kNowhere ? 1 : 0) != kNowhere &&
+             std::ranges::none_of(attributed, covers);
+    });
+  });
 }
 
 }  // namespace tripod::agents

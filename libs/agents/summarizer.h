@@ -5,8 +5,8 @@
 
 namespace tripod::agents {
 
-// Asks the model only for `model_reviewed`, and then for a label, a category and a summary, which
-// libs/verdict guards. A reply that could not be used, here or in a thread, is a coverage gap.
+// Asks the model only for `model_reviewed`, and only if a rule alerts or a lead was read. It asks
+// for a label, a category and a summary, which libs/verdict guards.
 Result<pb::Report> summarize(const Context& context, const pb::SummarizeTask& task);
 
 }  // namespace tripod::agents

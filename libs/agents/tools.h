@@ -10,7 +10,8 @@
 
 namespace tripod::agents {
 
-std::vector<std::string> tool_names();
+// One for each Query, and `techniques`; less what an ablation takes away.
+std::vector<std::string> tool_names(const pb::ModelSettings& model);
 
 // The techniques that fit `query`, as lines of a prompt. They are added to thread.retrieved.
 Result<std::string> retrieve(const Context& context, const knowledge::Retriever& retriever,

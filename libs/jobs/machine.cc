@@ -3,10 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <vector>
+#include <set>
 
 #include "base/hash.h"
 #include "base/limits.h"
+#include "jobs/budget.h"
 
 namespace tripod::jobs {
 namespace {
@@ -51,18 +52,14 @@ void plan_inquiries(Job& job) {
   }
 }
 
-// The budget is looked at only between waves, where it does not depend on who finished first.
 void start_wave(Job& job) {
-  const pb::ModelSettings& model = job.model();
-  const std::uint64_t spent =
-      std::uint64_t{job.usage().prompt_tokens()} + job.usage().completion_tokens();
-  if (spent >= model.sample_tokens()) return;
-  const std::uint32_t end =
-      std::min({job.leads(), model.max_leads(), job.inquiries_size() + model.threads()});
-  for (std::uint32_t index = job.inquiries_size(); index < end; ++index) {
-    job.add_inquiries();
-    want(job, Ticket::explore, index);
-  }
+  for (Inquiry& inquiry : next_wave(job)) *job.add_inquiries() = std::move(inquiry);
+  plan_inquiries(job);
+}
+
+void plan_conversation(Job& job) {
+  plan_inquiries(job);
+  if (job.tickets().empty()) stop(job, Job::done, "answered");
 }
 
 void plan(Job& job) {
@@ -70,11 +67,15 @@ void plan(Job& job) {
   if (!job.extracted()) return want(job, Ticket::extract);
   if (job.has_feed()) return plan_feed(job);
   if (!job.ranked()) return want(job, Ticket::rank);
+  if (job.conversation()) return plan_conversation(job);
   if (!job.reported()) return want(job, Ticket::report);
   if (job.rescore()) return stop(job, Job::done, "rescored");
   if (job.model().url().empty()) return stop(job, Job::done, "analysed by the rules");
   if (job.concluded()) return stop(job, Job::done, "analysed by the rules and a model");
-  if (job.leads() > 0 && !job.has_manifest()) return want(job, Ticket::manifest);
+  if (!job.unreviewed().empty()) {
+    return stop(job, Job::done, "analysed by the rules alone: " + job.unreviewed());
+  }
+  if (!job.has_manifest()) return want(job, Ticket::manifest);
   plan_inquiries(job);
   if (job.tickets().empty()) start_wave(job);
   if (job.tickets().empty()) want(job, Ticket::conclude);
@@ -108,23 +109,24 @@ void take_members(pb::FeedProgress& feed, const pb::Unpacked& page) {
   feed.set_unpacked(page.next() == 0);
 }
 
-// The Analyzer can reorder leads, but never lose or repeat one.
+void keep_distinct(google::protobuf::RepeatedField<std::uint32_t>& indexes, std::uint32_t end) {
+  std::set<std::uint32_t> seen;
+  const auto is_spare = [&](std::uint32_t index) {
+    return index >= end || !seen.insert(index).second;
+  };
+  indexes.erase(std::remove_if(indexes.begin(), indexes.end(), is_spare), indexes.end());
+}
+
 void take_manifest(Job& job, const pb::ManifestAnalysis& analysis) {
   pb::ManifestAnalysis& kept = *job.mutable_manifest() = analysis;
-  kept.clear_lead_order();
-  std::vector<bool> placed(job.leads());
-  const auto place = [&](std::uint32_t lead) {
-    if (lead >= placed.size() || placed[lead]) return;
-    placed[lead] = true;
-    kept.add_lead_order(lead);
-  };
-  for (const std::uint32_t lead : analysis.lead_order()) place(lead);
-  for (std::uint32_t lead = 0; lead < job.leads(); ++lead) place(lead);
+  keep_distinct(*kept.mutable_lead_order(), kept.leads().empty() ? job.leads() : kept.leads_size());
+  keep_distinct(*kept.mutable_alerts(), UINT32_MAX);
 }
 
 void take_explored(Inquiry& inquiry, const pb::Thread& thread) {
+  const bool has_ended = thread.reviews_size() > inquiry.thread().reviews_size();
   *inquiry.mutable_thread() = thread;
-  inquiry.set_next(thread.has_claim() ? Inquiry::review : Inquiry::finished);
+  inquiry.set_next(thread.has_claim() && !has_ended ? Inquiry::review : Inquiry::finished);
 }
 
 void take_reviewed(Inquiry& inquiry, const pb::Thread& thread, std::uint32_t max_revisions) {
@@ -132,7 +134,9 @@ void take_reviewed(Inquiry& inquiry, const pb::Thread& thread, std::uint32_t max
   const auto revisions =
       std::ranges::count(thread.reviews(), pb::Review::revise, &pb::Review::decision);
   const bool sent_back = thread.reviews().rbegin()->decision() == pb::Review::revise;
-  inquiry.set_next(sent_back && revisions <= max_revisions ? Inquiry::explore : Inquiry::finished);
+  inquiry.set_next(sent_back && !inquiry.of_rule() && revisions <= max_revisions
+                       ? Inquiry::explore
+                       : Inquiry::finished);
 }
 
 // Holding workers to this is what makes every job end.
@@ -160,7 +164,21 @@ bool answers(const Job& job, const Ticket& ticket, const pb::TaskResult& result)
   }
 }
 
+bool is_inquiry(const Ticket& ticket) {
+  return ticket.kind() == Ticket::explore || ticket.kind() == Ticket::review;
+}
+
+// A task that failed is not charged: its next attempt has the same allowance, so it asks the same
+// questions, and the recorded calls that answer them are charged then.
+void charge(Job& job, const Ticket& ticket, std::uint32_t spent) {
+  if (ticket.kind() != Ticket::conclude) job.set_spent(job.spent() + spent);
+  if (!is_inquiry(ticket)) return;
+  Inquiry& inquiry = *job.mutable_inquiries(ticket.inquiry());
+  inquiry.set_spent(std::min<std::uint64_t>(std::uint64_t{inquiry.spent()} + spent, UINT32_MAX));
+}
+
 void take_result(Job& job, const Ticket& ticket, const pb::TaskResult& result) {
+  charge(job, ticket, result.spent());
   switch (ticket.kind()) {
     case Ticket::extract:
       return take_extraction(job, result.extraction());
@@ -188,13 +206,15 @@ void take_failure(Job& job, const Ticket& ticket, const pb::Failure& failure,
   const std::string why =
       failure.message().empty() ? "a worker returned the wrong kind of result" : failure.message();
   const std::uint32_t failures = ticket.failures() + 1;
-  const bool is_inquiry = ticket.kind() == Ticket::explore || ticket.kind() == Ticket::review;
-  if (failure.cause() == pb::Failure::internal && failures < max_attempts) {
+  if (failure.cause() == pb::Failure::daily_cap && !job.conversation()) {
+    // The rules' report is made again, to say that it is all there is.
+    job.set_unreviewed(why);
+    job.clear_tickets();
+    job.clear_reported();
+  } else if (failure.cause() == pb::Failure::internal && failures < max_attempts) {
     want(job, ticket.kind(), ticket.inquiry(), failures);
-  } else if (failure.cause() == pb::Failure::sample && is_inquiry) {
+  } else if (failure.cause() == pb::Failure::sample && is_inquiry(ticket)) {
     job.mutable_inquiries(ticket.inquiry())->set_next(Inquiry::dropped);
-  } else if (failure.cause() == pb::Failure::sample && ticket.kind() == Ticket::manifest) {
-    take_manifest(job, {});
   } else {
     stop(job, Job::failed, failures > 1 ? fmt::format("{} ({} attempts)", why, failures) : why);
   }
@@ -229,7 +249,8 @@ void open(Job& job, const pb::Versions& current, const pb::Stages& stored) {
   // A feed's members are seen again with it, so a feed that has ended is unpacked afresh.
   if (new_extractor || job.state() != Job::running) job.clear_feed();
   if (new_report) job.clear_reported();
-  if (new_inquiries) {
+  if (new_inquiries && !job.conversation()) {
+    job.clear_spent();
     job.clear_manifest();
     job.clear_inquiries();
     job.clear_usage();
@@ -246,6 +267,8 @@ void open(Job& job, const pb::Versions& current, const pb::Stages& stored) {
   }
   job.set_state(Job::running);
   job.clear_reason();
+  // While the report that says so is still being made, the job has yet to end on the rules.
+  if (job.reported() || new_report) job.clear_unreviewed();
   plan(job);
 }
 

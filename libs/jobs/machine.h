@@ -2,6 +2,7 @@
 // it has done:
 //
 //   extract -> rank -> report [-> manifest -> waves of (explore <-> review) -> conclude]
+//                   -> explore <-> review, for each question, if the job is a conversation
 //           -> unpack, page by page, if the sample is a feed
 #pragma once
 
@@ -24,6 +25,7 @@ const pb::Ticket* find_ticket(const pb::Job& job, std::uint64_t serial);
 
 // Takes the result for a ticket, and returns whether it was what the ticket asked for. A failure
 // that may pass gets a new ticket, `max_attempts` in all. A result with no ticket changes nothing.
+// Past the daily cap the job ends on the rules' report, and open() takes the model's part up again.
 // Within a wave, the order of the results does not affect what the job comes to.
 bool advance(pb::Job& job, std::uint64_t serial, const pb::TaskResult& result,
              std::uint32_t max_attempts);

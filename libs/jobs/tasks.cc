@@ -4,16 +4,38 @@
 
 #include <algorithm>
 
+#include "jobs/budget.h"
+#include "verdict/threads.h"
+
 namespace tripod::jobs {
 namespace {
 
 using pb::Ticket;
 
-pb::Thread thread_of(const pb::Job& job, std::uint32_t index, const pb::Ranking& ranking) {
-  const pb::Inquiry& inquiry = job.inquiries(index);
+constexpr int kExchangesRemembered = 8;
+
+pb::Thread thread_of(const pb::Job& job, int place, const pb::Ranking& ranking) {
+  const pb::Inquiry& inquiry = job.inquiries(place);
   if (inquiry.has_thread()) return inquiry.thread();
   pb::Thread thread;
-  *thread.mutable_lead() = ranking.leads().at(job.manifest().lead_order(index));
+  thread.set_own_package(ranking.own_package());
+  thread.set_of_rule(inquiry.of_rule());
+  thread.set_question(inquiry.question());
+  const int index = static_cast<int>(inquiry.index());
+  const auto& leads = job.manifest().leads().empty() ? ranking.leads() : job.manifest().leads();
+  if (job.conversation()) {
+    thread.mutable_lead()->set_title("An answer to an analyst's question");
+  } else if (inquiry.of_rule()) {
+    if (index < ranking.findings_size()) *thread.mutable_claim() = ranking.findings(index);
+  } else if (index < leads.size()) {
+    *thread.mutable_lead() = leads[index];
+  }
+  if (!job.conversation() && !verdict::lacks(job.model(), pb::ModelSettings::domain)) return thread;
+  for (int i = std::max(0, place - kExchangesRemembered); i < place; ++i) {
+    if (job.inquiries(i).next() == pb::Inquiry::finished) {
+      *thread.add_earlier() = verdict::exchange_of(job.inquiries(i).thread());
+    }
+  }
   return thread;
 }
 
@@ -22,6 +44,10 @@ void fill_summary(const pb::Job& job, Ticket::Kind kind, Inputs inputs, pb::Summ
   *task.mutable_ranking() = std::move(inputs.ranking);
   if (kind == Ticket::report) {
     task.set_analysis(job.model().url().empty() ? pb::Report::rules_only : pb::Report::provisional);
+    if (job.unreviewed().empty()) return;
+    task.set_analysis(pb::Report::not_reviewed);
+    task.set_unreviewed(job.unreviewed());
+    *task.mutable_usage() = job.usage();
     return;
   }
   task.set_analysis(pb::Report::model_reviewed);
@@ -47,17 +73,17 @@ std::string waits_on(const pb::Job& job) {
     case Ticket::conclude:
       return "the model, for its verdict";
     default:
-      return fmt::format("the model, which has read {} of at most {} leads",
-                         job.inquiries_size() - job.tickets_size(),
-                         std::min(job.leads(), job.model().max_leads()));
+      if (job.conversation()) return "the model, to answer a question";
+      return fmt::format("the model, which has read {} of at most {} leads and alerts",
+                         job.inquiries_size() - job.tickets_size(), agenda_size(job));
   }
 }
 
 }  // namespace
 
 Needs needs(Ticket::Kind kind) {
-  const bool whole = kind == Ticket::report || kind == Ticket::manifest || kind == Ticket::conclude;
-  return {.bundle = whole || kind == Ticket::rank, .ranking = whole || kind == Ticket::explore};
+  const bool whole = kind == Ticket::report || (asks_model(kind) && kind != Ticket::review);
+  return {.bundle = whole || kind == Ticket::rank, .ranking = whole || kind == Ticket::review};
 }
 
 bool asks_model(Ticket::Kind kind) { return kind >= Ticket::manifest; }
@@ -65,7 +91,10 @@ bool asks_model(Ticket::Kind kind) { return kind >= Ticket::manifest; }
 pb::Task make_task(const pb::Job& job, const Ticket& ticket, Inputs inputs) {
   pb::Task task;
   task.set_sha256(job.sha256());
-  if (asks_model(ticket.kind())) *task.mutable_model() = job.model();
+  if (asks_model(ticket.kind())) {
+    *task.mutable_model() = job.model();
+    task.set_allowance(allowance_of(job, ticket));
+  }
   switch (ticket.kind()) {
     case Ticket::extract:
       task.mutable_extract()->set_path(inputs.sample_path);
@@ -81,12 +110,16 @@ pb::Task make_task(const pb::Job& job, const Ticket& ticket, Inputs inputs) {
     case Ticket::manifest:
       *task.mutable_manifest()->mutable_bundle() = std::move(inputs.bundle);
       *task.mutable_manifest()->mutable_leads() = std::move(*inputs.ranking.mutable_leads());
+      *task.mutable_manifest()->mutable_findings() = std::move(*inputs.ranking.mutable_findings());
       break;
     case Ticket::explore:
       *task.mutable_explore()->mutable_thread() = thread_of(job, ticket.inquiry(), inputs.ranking);
+      *task.mutable_explore()->mutable_bundle() = std::move(inputs.bundle);
+      if (job.conversation())
+        *task.mutable_explore()->mutable_findings() = inputs.ranking.findings();
       break;
     case Ticket::review:
-      *task.mutable_review()->mutable_thread() = job.inquiries(ticket.inquiry()).thread();
+      *task.mutable_review()->mutable_thread() = thread_of(job, ticket.inquiry(), inputs.ranking);
       break;
     default:
       fill_summary(job, ticket.kind(), std::move(inputs), *task.mutable_summarize());
@@ -108,6 +141,7 @@ pb::JobStatus status_of(const pb::Job& job) {
   if (job.reported()) {
     status.set_revision(job.concluded() ? job.model_revision() : job.rules_revision());
   }
+  status.set_capped(job.state() == pb::Job::done && !job.unreviewed().empty());
   status.set_feed(job.has_feed());
   status.set_members(job.feed().members());
   return status;

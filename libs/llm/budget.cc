@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t kTokensPerMessage = 8;
 constexpr std::size_t kShortestMessage = 600;  // Bytes. With less, no question is left to answer.
-constexpr std::string_view kReceipt = "(These results were removed to save room.)";
+constexpr std::string_view kReceipt = "(Removed to save room; ask again if you need it.)\n";
 constexpr std::string_view kCutNote = "(The rest was cut to save room.)\n";
 
 // Keeps whole lines within `max_bytes`, and closes a fence that the cut would leave open.
@@ -20,13 +20,38 @@ void cut(std::string& text, std::size_t max_bytes) {
   text += kCutNote;
 }
 
+std::string receipt_for(std::string_view results) {
+  std::string receipt;
+  for (std::size_t open = 0; (open = results.find(kFenceOpen)) != std::string_view::npos;) {
+    receipt.append(results.substr(0, open)).append(kReceipt);
+    const std::size_t close = results.find(kFenceClose, open);
+    if (close == std::string_view::npos) return receipt;
+    results.remove_prefix(close + kFenceClose.size());
+  }
+  return receipt.append(results);
+}
+
+bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
+bool is_letter(char c) { return is_lower(c) || (c >= 'A' && c <= 'Z'); }
+
 }  // namespace
 
 std::size_t estimate_tokens(std::string_view text) {
-  // Outside ASCII, a byte may well be a token.
-  const auto wide =
-      static_cast<std::size_t>(std::ranges::count_if(text, [](char c) { return (c & 0x80) != 0; }));
-  return wide + (text.size() - wide + kBytesPerToken - 1) / kBytesPerToken;
+  constexpr std::size_t kLettersPerToken = 4;
+  std::size_t tokens = 0;
+  std::size_t letters = 0;  // Since the word, or the hump of a name, began.
+  char before = '\n';
+  for (const char c : text) {
+    if (!is_letter(c) || (is_lower(before) && !is_lower(c))) letters = 0;
+    if (is_letter(c)) {
+      // A word takes the space before it along.
+      if (letters++ % kLettersPerToken == 0 && before != ' ') ++tokens;
+    } else if (c != ' ' || before != ' ') {
+      ++tokens;
+    }
+    before = c;
+  }
+  return tokens;
 }
 
 std::size_t estimate_tokens(const std::vector<Message>& messages) {
@@ -37,13 +62,19 @@ std::size_t estimate_tokens(const std::vector<Message>& messages) {
   return total;
 }
 
-std::optional<std::vector<Message>> fit(std::vector<Message> messages, std::size_t max_tokens) {
+std::vector<Message> shed(std::vector<Message> messages, std::size_t max_tokens) {
   const auto fits = [&] { return estimate_tokens(messages) <= max_tokens; };
   for (std::size_t i = 3; i + 1 < messages.size() && !fits(); i += 2) {
-    if (messages[i].content.size() > kReceipt.size()) messages[i].content = kReceipt;
+    std::string receipt = receipt_for(messages[i].content);
+    if (receipt.size() < messages[i].content.size()) messages[i].content = std::move(receipt);
   }
   while (messages.size() > 4 && !fits()) messages.erase(messages.begin() + 2, messages.begin() + 4);
-  while (!fits()) {
+  return messages;
+}
+
+std::optional<std::vector<Message>> fit(std::vector<Message> messages, std::size_t max_tokens) {
+  messages = shed(std::move(messages), max_tokens);
+  while (estimate_tokens(messages) > max_tokens) {
     const auto size = [](const Message& m) { return m.role == "user" ? m.content.size() : 0; };
     const auto longest = std::ranges::max_element(messages, {}, size);
     if (size(*longest) < kShortestMessage) return std::nullopt;

@@ -29,6 +29,8 @@ class Fence {
     add(fmt::format(format, std::forward<Args>(args)...));
   }
 
+  bool is_whole() const { return left_out_ == 0; }
+
   // Says how many lines were left out. Empty if there were no lines at all.
   std::string text() const;
 

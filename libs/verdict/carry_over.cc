@@ -3,16 +3,18 @@
 #include <algorithm>
 
 #include "verdict/findings.h"
+#include "verdict/report.h"
+#include "verdict/threads.h"
 
 namespace tripod::verdict {
 namespace {
 
-void carry_dispute(const pb::Finding& disputed, Findings& findings) {
-  const auto same = std::ranges::find(findings, disputed.proposed_by(), &pb::Finding::proposed_by);
+void carry_reviews(const pb::Finding& reviewed, Findings& findings) {
+  const auto same = std::ranges::find(findings, reviewed.proposed_by(), &pb::Finding::proposed_by);
   if (same == findings.end() || same->severity() <= pb::Finding::info) return;
-  same->set_disputed(true);
-  for (const pb::Review& review : disputed.reviews()) {
-    if (review.by() != "verifier") *same->add_reviews() = review;
+  same->set_disputed(reviewed.disputed());
+  for (const pb::Review& review : reviewed.reviews()) {
+    if (review.by() != kVerifier) *same->add_reviews() = review;
   }
 }
 
@@ -20,10 +22,18 @@ void carry_dispute(const pb::Finding& disputed, Findings& findings) {
 
 void carry_over(const pb::Report& earlier, pb::Report& fresh) {
   fresh.set_analysis(earlier.analysis());
+  for (const pb::Gap& gap : earlier.coverage().gaps()) {
+    if (gap.kind() == kModelGap || gap.kind() == kBudgetGap || gap.kind() == kNotReviewedGap) {
+      *fresh.mutable_coverage()->add_gaps() = gap;
+    }
+  }
   if (earlier.analysis() != pb::Report::model_reviewed) return;
   for (const pb::Finding& finding : earlier.findings()) {
-    if (is_claim(finding)) *fresh.add_findings() = finding;
-    if (finding.disputed()) carry_dispute(finding, *fresh.mutable_findings());
+    if (is_claim(finding)) {
+      *fresh.add_findings() = finding;
+    } else {
+      carry_reviews(finding, *fresh.mutable_findings());
+    }
   }
   sort_findings(*fresh.mutable_findings());
   *fresh.mutable_rejected() = earlier.rejected();
@@ -34,9 +44,7 @@ void carry_over(const pb::Report& earlier, pb::Report& fresh) {
   pb::Coverage& coverage = *fresh.mutable_coverage();
   coverage.set_leads(earlier.coverage().leads());
   *coverage.mutable_unread_leads() = earlier.coverage().unread_leads();
-  for (const pb::Gap& gap : earlier.coverage().gaps()) {
-    if (gap.kind() == kModelGap) *coverage.add_gaps() = gap;
-  }
+  *coverage.mutable_readings() = earlier.coverage().readings();
   *fresh.mutable_usage() = earlier.usage();
   fresh.mutable_versions()->set_model(earlier.versions().model());
   fresh.mutable_versions()->set_prompts(earlier.versions().prompts());

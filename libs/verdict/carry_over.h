@@ -5,9 +5,6 @@
 
 namespace tripod::verdict {
 
-// The kind of gap that an unusable reply leaves.
-inline constexpr const char* kModelGap = "model-reply";
-
 // Gives `fresh`, which the rules alone made, all that a model gave `earlier`, a report on the same
 // bytes: its claims, disputes and opinion, and the record of what it read and cost. Judge it next.
 void carry_over(const pb::Report& earlier, pb::Report& fresh);

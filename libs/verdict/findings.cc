@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "rules/citation.h"
+
 namespace tripod::verdict {
 namespace {
 
@@ -36,6 +38,24 @@ bool restates(const pb::Finding& claim, const pb::Finding& by_rule) {
     cites_code = true;
   }
   return cites_code;
+}
+
+void add_claim(pb::Finding claim, Findings& findings) {
+  const auto says_it_all = [&claim](const pb::Finding& other) {
+    const auto is_cited = [&other](const pb::Evidence& line) {
+      return std::ranges::any_of(other.evidence(), [&line](const pb::Evidence& cited) {
+        return rules::identity(cited) == rules::identity(line) && cited.origin() == line.origin();
+      });
+    };
+    const auto is_named = [&other](const pb::Technique& technique) {
+      return std::ranges::count(other.techniques(), technique.id(), &pb::Technique::id) > 0;
+    };
+    return is_claim(other) && other.behaviour() == claim.behaviour() &&
+           other.severity() >= claim.severity() &&
+           std::ranges::all_of(claim.evidence(), is_cited) &&
+           std::ranges::all_of(claim.techniques(), is_named);
+  };
+  if (std::ranges::none_of(findings, says_it_all)) *findings.Add() = std::move(claim);
 }
 
 void sort_findings(Findings& findings) {

@@ -1,6 +1,7 @@
 #include "verdict/ranker.h"
 
 #include "rules/leads.h"
+#include "verdict/own_package.h"
 #include "verdict/techniques.h"
 
 namespace tripod::verdict {
@@ -30,8 +31,10 @@ Result<pb::Ranking> Ranker::rank(const pb::Bundle& bundle) const {
     *finding.add_reviews() = std::move(review);
     *ranking.add_findings() = std::move(finding);
   }
-  for (pb::Lead& lead : rules::rank_leads(bundle, rules_.catalogue()))
+  for (pb::Lead& lead : rules::rank_leads(bundle, rules_.catalogue(), ranking.findings())) {
     *ranking.add_leads() = std::move(lead);
+  }
+  ranking.set_own_package(own_package(bundle.app()));
   for (std::string& capability : rules::own_capabilities(bundle, rules_.catalogue())) {
     ranking.add_capabilities(std::move(capability));
   }

@@ -1,21 +1,19 @@
 #include "verdict/report.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
-#include <set>
+#include <map>
 
 #include "base/hash.h"
 #include "rules/facts.h"
 #include "verdict/findings.h"
 #include "verdict/judge.h"
+#include "verdict/threads.h"
 
 namespace tripod::verdict {
 namespace {
-
-bool is_accepted(const pb::Thread& thread) {
-  return thread.has_claim() && !thread.reviews().empty() &&
-         thread.reviews().rbegin()->decision() == pb::Review::accept;
-}
 
 bool talks_to_network(std::string_view capability) {
   static constexpr auto kIds = std::to_array<std::string_view>(
@@ -63,65 +61,95 @@ void add_facts(const pb::Bundle& part, bool is_child, pb::Report& report) {
   *child.mutable_signers() = part.signers();
 }
 
+bool is_concluded(pb::Reading::Outcome outcome) {
+  return outcome == pb::Reading::ordinary || outcome == pb::Reading::accepted ||
+         outcome == pb::Reading::rejected;
+}
+
 void set_coverage(const pb::SummarizeTask& task, pb::Coverage& coverage) {
   *coverage.mutable_code() = task.bundle().code();
   coverage.set_entry_points(task.bundle().entry_points());
   coverage.set_reachable_methods(task.bundle().reachable_methods());
-  coverage.set_leads(task.ranking().leads_size());
-  // Titles repeat, but no method is in two leads.
+  const pb::ManifestAnalysis& agenda = task.manifest();
+  const auto& leads = agenda.leads().empty() ? task.ranking().leads() : agenda.leads();
+  coverage.set_leads(leads.size());
+  // Titles repeat, but no two leads start with the same method.
   const auto key = [](const pb::Lead& lead) {
     return std::pair(lead.origin(),
                      lead.methods().empty() ? lead.title() : lead.methods(0).method());
   };
-  std::set<std::pair<std::string, std::string>> read;
-  for (const pb::Thread& thread : task.threads()) read.insert(key(thread.lead()));
-  for (const pb::Lead& lead : task.ranking().leads()) {
-    if (!read.contains(key(lead))) coverage.add_unread_leads(lead.title());
+  std::map<std::pair<std::string, std::string>, const pb::Thread*> threads;
+  for (const pb::Thread& thread : task.threads()) threads.emplace(key(thread.lead()), &thread);
+  for (std::uint32_t index = 0; const pb::Lead& lead : leads) {
+    pb::Reading reading;
+    reading.set_title(lead.title());
+    reading.set_score(lead.score());
+    if (!lead.methods().empty()) reading.set_method(lead.methods(0).method());
+    if (std::ranges::count(agenda.lead_order(), index++) == 0) {
+      reading.set_outcome(pb::Reading::skipped);
+    }
+    if (const auto found = threads.find(key(lead)); found != threads.end()) {
+      reading.set_outcome(outcome_of(*found->second));
+      if (reading.outcome() == pb::Reading::ordinary) reading.set_note(found->second->answer());
+    }
+    if (!is_concluded(reading.outcome())) coverage.add_unread_leads(lead.title());
+    if (task.analysis() == pb::Report::model_reviewed)
+      *coverage.add_readings() = std::move(reading);
   }
 }
 
-void add_rejected(const pb::SummarizeTask& task, pb::Report& report) {
+// Records the threads that gave no finding.
+void add_failed_threads(const pb::SummarizeTask& task, pb::Report& report) {
   for (const pb::Thread& thread : task.threads()) {
-    if (!thread.has_claim() || is_accepted(thread)) continue;
-    pb::Finding& rejected = *report.add_rejected();
-    rejected.set_title(thread.claim().title());
-    rejected.set_proposed_by(thread.claim().proposed_by());
-    *rejected.mutable_reviews() = thread.reviews();
-  }
-}
-
-// Marks a rule's alert that a reviewing model rejected, as a claim on the same lines.
-void mark_disputed(const pb::SummarizeTask& task, pb::Finding& finding) {
-  if (finding.severity() <= pb::Finding::info) return;
-  for (const pb::Thread& thread : task.threads()) {
-    if (thread.reviews().empty()) continue;
-    const pb::Review& last = *thread.reviews().rbegin();
-    if (last.decision() != pb::Review::reject || last.by() == "verifier") continue;
-    const auto also_claimed = [&](const pb::Evidence& a) {
-      return std::ranges::any_of(thread.claim().evidence(), [&](const pb::Evidence& b) {
-        return !a.method().empty() && a.method() == b.method() && a.offset() == b.offset() &&
-               a.origin() == b.origin();
-      });
-    };
-    if (thread.claim().behaviour() == finding.behaviour() &&
-        std::ranges::any_of(finding.evidence(), also_claimed)) {
-      finding.set_disputed(true);
-      *finding.add_reviews() = last;
+    const pb::Reading::Outcome outcome = outcome_of(thread);
+    if (outcome == pb::Reading::rejected && !thread.of_rule()) {
+      *report.add_rejected() = finding_of(thread);
+    } else if (!is_concluded(outcome) && !thread.reviews().empty()) {
+      add_gap(thread.out_of_tokens() ? kBudgetGap : kModelGap,
+              thread.of_rule() ? thread.claim().title() : thread.lead().title(),
+              thread.reviews().rbegin()->reason(), report);
     }
   }
+  const int planned = task.manifest().alerts_size() + task.manifest().lead_order_size();
+  if (planned > task.threads_size()) {
+    add_gap(kBudgetGap, "the leads",
+            fmt::format(
+                "The model stopped after {} of the {} leads and alerts that were worth reading.",
+                task.threads_size(), planned),
+            report);
+  }
+}
+
+// A rule's finding stays whatever the Reviewer made of it.
+void add_review(const pb::Thread& thread, Findings& findings) {
+  const std::string reviewed = thread.claim().SerializeAsString();
+  const auto same = std::ranges::find_if(findings, [&](const pb::Finding& finding) {
+    return finding.proposed_by() == thread.claim().proposed_by() &&
+           finding.SerializeAsString() == reviewed;
+  });
+  if (same == findings.end() || thread.reviews().empty() || !is_concluded(outcome_of(thread)))
+    return;
+  same->set_disputed(!is_accepted(thread));
+  same->mutable_reviews()->MergeFrom(thread.reviews());
 }
 
 }  // namespace
 
+void add_gap(const char* kind, std::string where, std::string reason, pb::Report& report) {
+  pb::Gap& gap = *report.mutable_coverage()->add_gaps();
+  gap.set_kind(kind);
+  gap.set_where(std::move(where));
+  gap.set_reason(std::move(reason));
+}
+
 std::vector<pb::Finding> accepted_findings(const pb::SummarizeTask& task) {
   Findings findings = task.ranking().findings();
-  for (pb::Finding& finding : findings) mark_disputed(task, finding);
   for (const pb::Thread& thread : task.threads()) {
-    if (!is_accepted(thread)) continue;
-    pb::Finding& claim = *findings.Add() = thread.claim();
-    *claim.mutable_reviews() = thread.reviews();
-    // The guards tell a claim by its author.
-    if (!is_claim(claim)) claim.mutable_proposed_by()->insert(0, kClaimPrefix);
+    if (thread.of_rule()) {
+      add_review(thread, findings);
+    } else if (is_accepted(thread)) {
+      add_claim(finding_of(thread), findings);
+    }
   }
   sort_findings(findings);
   return {std::make_move_iterator(findings.begin()), std::make_move_iterator(findings.end())};
@@ -141,7 +169,10 @@ pb::Report assemble_report(const pb::SummarizeTask& task, const std::optional<Op
     add_facts(*part, part != &bundle, report);
   }
   set_coverage(task, *report.mutable_coverage());
-  add_rejected(task, report);
+  add_failed_threads(task, report);
+  if (task.analysis() == pb::Report::not_reviewed) {
+    add_gap(kNotReviewedGap, "the model", task.unreviewed(), report);
+  }
   for (pb::Finding& finding : accepted_findings(task)) {
     // A model that calls the app benign has rejected every alert of the rules.
     if (opinion && opinion->label == pb::Verdict::benign &&

@@ -103,6 +103,7 @@ std::string explain_label(const pb::Report& report) {
   }
   reason.insert(0, silenced(report));
   if (verdict.decider() != pb::Verdict::model) return reason + " " + explain_decider(verdict);
+  if (report.analysis() == pb::Report::not_reviewed) reason += " No model has reviewed this.";
   const pb::Verdict::Label model = verdict.model_label();
   const std::string& said = pb::Verdict::Label_Name(model);
   if (verdict.label() < pb::Verdict::suspicious && !found.empty()) {

@@ -8,6 +8,7 @@
 #include "rules/citation.h"
 #include "rules/facts.h"
 #include "verdict/techniques.h"
+#include "verdict/threads.h"
 
 namespace tripod::verdict {
 namespace {
@@ -102,7 +103,7 @@ Problems verify_rule_finding(const pb::Bundle& bundle, const knowledge::Techniqu
 
 pb::Review review_of(const Problems& problems) {
   pb::Review review;
-  review.set_by("verifier");
+  review.set_by(std::string(kVerifier));
   review.set_decision(problems.empty() ? pb::Review::accept : pb::Review::revise);
   review.set_reason(problems.empty()
                         ? "Every citation is in the sample, and every technique has its evidence."

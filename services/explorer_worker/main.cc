@@ -13,8 +13,7 @@ Work prepare(const Resources& resources) {
     if (task.has_manifest()) {
       *result.mutable_manifest() = TRIPOD_TRY(analyze_manifest(context, task.manifest()));
     } else {
-      *result.mutable_explored() =
-          TRIPOD_TRY(explore(context, *retriever, task.explore().thread()));
+      *result.mutable_explored() = TRIPOD_TRY(explore(context, *retriever, task.explore()));
     }
     return {};
   };

@@ -2,7 +2,9 @@
 #include <google/protobuf/text_format.h>
 
 #include <deque>
+#include <random>
 
+#include "agents/alias.h"
 #include "agents/excerpts.h"
 #include "agents/explorer.h"
 #include "agents/manifest_analyzer.h"
@@ -11,6 +13,8 @@
 #include "agents/summarizer.h"
 #include "base/file.h"
 #include "support/fixtures.h"
+#include "verdict/own_package.h"
+#include "verdict/threads.h"
 
 namespace tripod::agents {
 namespace {
@@ -32,7 +36,7 @@ Message parse(const std::string& text) {
 
 pb::Thread new_thread() {
   return parse<pb::Thread>(R"(lead {
-    title: "Reads the location" origin: "assets/inner.dex"
+    title: "Reads the location" score: 50 origin: "assets/inner.dex"
     methods {
       method: "La/Job;->run()V"
       routes { entry { kind: receiver method: "La/Job;->run()V" actions: "android.intent.action.BOOT_COMPLETED" } }
@@ -84,7 +88,18 @@ class Agents : public ::testing::Test {
 
   pb::Thread explored(std::deque<std::string> script, const pb::Thread& thread = new_thread()) {
     script_ = std::move(script);
-    return must(explore(context_, retriever_, thread));
+    return must(explore(context_, retriever_, task_of(thread)));
+  }
+  static pb::ExploreTask task_of(const pb::Thread& thread) {
+    pb::ExploreTask task;
+    *task.mutable_thread() = thread;
+    return task;
+  }
+  // Starts the model afresh, with `more` on top of its settings.
+  void configure(const std::string& more, std::uint32_t allowance = UINT32_MAX) {
+    pb::ModelSettings settings = model_.settings();
+    settings.MergeFrom(parse<pb::ModelSettings>(more));
+    model_ = {settings, [this](const llm::Request& request) { return chat(request); }, allowance};
   }
   pb::Thread reviewed(std::deque<std::string> script, const pb::Thread& thread) {
     script_ = std::move(script);
@@ -113,10 +128,10 @@ class Agents : public ::testing::Test {
   std::vector<pb::Query> queries_;
   const std::shared_ptr<const Resources> resources_ = must(Resources::load());
   const knowledge::Retriever retriever_{resources_->techniques};
-  llm::Model model_{
-      parse<pb::ModelSettings>("name: 'm' context_tokens: 8192 max_reply_tokens: 1024 "
-                               "max_turns: 3 max_revisions: 1 max_leads: 4"),
-      [this](const llm::Request& request) { return chat(request); }};
+  llm::Model model_{parse<pb::ModelSettings>(
+                        "name: 'm' context_tokens: 8192 max_reply_tokens: 1024 "
+                        "max_turns: 3 max_revisions: 1 max_leads: 9 threads: 3 min_lead_score: 20"),
+                    [this](const llm::Request& request) { return chat(request); }};
   const verdict::Ask ask_ = [this](const pb::Query& query) { return answer(query); };
   const Context context_{*resources_, model_, ask_};
 };
@@ -138,8 +153,9 @@ TEST_F(Agents, TheExplorerUsesSeveralToolsATurn) {
       {"tool":"class","subject":"Gone","offset":0},
       {"tool":"techniques","subject":"hides its icon","offset":0}]})",
                                       claim()});
-  EXPECT_THAT(last_prompt(), AllOf(HasSubstr("La/Boot;->go()V 2: job.run()"),
-                                   HasSubstr("no such thing"), HasSubstr("T1628.001")));
+  EXPECT_THAT(last_prompt(),
+              AllOf(HasSubstr("La/Boot;->go()V 2: job.run()"), HasSubstr("no such thing"),
+                    Not(HasSubstr("Gone")), HasSubstr("T1628.001")));
   EXPECT_THAT(thread.retrieved(), Contains("T1628.001"));
   EXPECT_EQ(queries_.back().origin(), "assets/inner.dex");
   EXPECT_EQ(thread.claim().proposed_by(), "explorer:m");
@@ -197,8 +213,69 @@ TEST_F(Agents, AWithdrawnClaimStaysInTheRecord) {
   const pb::Report report =
       summarized(R"({"summary":"Bad.","label":"malicious","category":"none"})", {thread});
   EXPECT_EQ(report.verdict().label(), pb::Verdict::benign);
-  EXPECT_EQ(report.rejected(0).title(), "Reads the location");
+  EXPECT_EQ(report.rejected(0).title(), "Uploads the location");
   EXPECT_EQ(report.rejected(0).reviews(1).reason(), "Show the sink.");
+}
+
+TEST_F(Agents, AClaimThatComesBackUnchangedIsNotReviewedAgain) {
+  const pb::Thread thread = explored({claim()}, reviewed({kRevise}, explored({claim()})));
+  EXPECT_THAT(reviews_of(thread),
+              ElementsAre("verifier accept", "reviewer:m revise", "explorer:m reject"));
+}
+
+TEST_F(Agents, ARulesFindingIsAcceptedOrRejectedAndNeverRevised) {
+  pb::Thread thread = parse<pb::Thread>(R"(of_rule: true claim {
+      title: "Tracks" severity: suspicious proposed_by: "rule:x" benign_uses: "Maps."
+      evidence { method: "La/Job;->run()V" offset: 4 origin: "inner" }
+      evidence { manifest: "package com.thief" code: "Night Sky" } })");
+  thread = reviewed({kRevise, R"({"reason":"A map.","decision":"reject"})"}, thread);
+  EXPECT_THAT(reviews_of(thread), ElementsAre("reviewer:m reject"));
+  EXPECT_EQ(queries_.back().origin(), "inner");
+  EXPECT_THAT(last_prompt(), AllOf(HasSubstr("9: Up.put(loc)"), HasSubstr("Maps."),
+                                   Not(HasSubstr("thief")), Not(HasSubstr("Night Sky"))));
+}
+
+TEST_F(Agents, AnExplorerConcludesWhileItCanStillPayAndThenStops) {
+  configure("", 3500);
+  explored({kNothing});
+  EXPECT_THAT(requests_.back().schema.names, ElementsAre("notes", "claim"));
+
+  configure("", 900);
+  EXPECT_EQ(verdict::outcome_of(explored({kNothing})), pb::Reading::out_of_tokens);
+  EXPECT_EQ(requests_.size(), 1);
+}
+
+TEST_F(Agents, EachAblationTakesItsPartAway) {
+  configure("without: reviewer");
+  EXPECT_THAT(reviews_of(reviewed({}, explored({claim()}))), ElementsAre("verifier accept"));
+
+  configure("without: knowledge");
+  const pb::Thread unaided = explored({claim()});
+  EXPECT_THAT(last_prompt(), Not(HasSubstr("T1430")));
+  EXPECT_THAT(requests_.back().schema.to_json(), Not(HasSubstr(R"("file","techniques")")));
+  EXPECT_TRUE(verdict::is_accepted(reviewed({}, unaided)));
+
+  configure("without: semantics");
+  explored({kNothing});
+  EXPECT_THAT(last_prompt(),
+              AllOf(HasSubstr("La/Job;"), Not(HasSubstr("BOOT")), Not(HasSubstr("Up.put"))));
+  EXPECT_THAT(requests_.back().schema.to_json(), Not(HasSubstr("callers")));
+
+  configure("without: domain");
+  explored({kNothing});
+  EXPECT_EQ(requests_.back().messages[0].content, resources_->prompts.single);
+}
+
+TEST_F(Agents, AClaimOutsideItsLeadIsGradedByTheBundle) {
+  pb::ExploreTask task =
+      task_of(parse<pb::Thread>(R"pb(lead { title: "A question" }
+                                     question: "Does it track the location?")pb"));
+  *task.mutable_bundle()->add_methods() = new_thread().lead().methods(0);
+  script_ = {claim()};
+  const pb::Thread thread = must(explore(context_, retriever_, task));
+  EXPECT_THAT(last_prompt(),
+              AllOf(HasSubstr("Does it track"), HasSubstr("method La/Job;->run()V")));
+  EXPECT_EQ(reviewed({kAccept}, thread).claim().evidence(0).capability(), "location.read");
 }
 
 TEST_F(Agents, AnUnusableReplyIsAGapAndNoVerdict) {
@@ -210,8 +287,9 @@ TEST_F(Agents, AnUnusableReplyIsAGapAndNoVerdict) {
   EXPECT_EQ(report.coverage().gaps().size(), 3);
 }
 
-TEST_F(Agents, TheRulesReportAsksNoModel) {
-  for (const char* task : {"analysis: rules_only", "analysis: provisional"}) {
+TEST_F(Agents, TheRulesReportAndAnAppWithNothingToReadAskNoModel) {
+  for (const char* task :
+       {"analysis: rules_only", "analysis: provisional", "analysis: model_reviewed"}) {
     EXPECT_EQ(must(summarize(context_, parse<pb::SummarizeTask>(task))).verdict().label(),
               pb::Verdict::benign);
   }
@@ -220,20 +298,68 @@ TEST_F(Agents, TheRulesReportAsksNoModel) {
 
 TEST_F(Agents, OnlyTheBackendsFailureIsTheBackends) {
   const verdict::Ask no_extractor = [](const pb::Query&) { return fail("gone"); };
-  EXPECT_FALSE(explore({*resources_, model_, no_extractor}, retriever_, new_thread()));
+  EXPECT_FALSE(explore({*resources_, model_, no_extractor}, retriever_, task_of(new_thread())));
   EXPECT_FALSE(model_.backend_failed());
-  EXPECT_FALSE(explore(context_, retriever_, new_thread()));
+  EXPECT_FALSE(explore(context_, retriever_, task_of(new_thread())));
   EXPECT_TRUE(model_.backend_failed());
 }
 
-TEST_F(Agents, TheLeadOrderIsAPermutationThatBuriesNoTopLead) {
-  pb::ManifestTask task;
-  EXPECT_THAT(must(analyze_manifest(context_, task)).lead_order(), IsEmpty());
+TEST_F(Agents, TheAgendaBuriesNoTopLeadAndSkipsWeakOnes) {
+  auto task = parse<pb::ManifestTask>(
+      "findings { severity: info } findings { severity: suspicious } findings { severity: "
+      "malicious }");
+  for (int i = 0; i < 3; ++i) *task.add_leads() = new_thread().lead();
+  const pb::ManifestAnalysis one_wave = must(analyze_manifest(context_, task));
+  EXPECT_THAT(one_wave.lead_order(), ElementsAre(0, 1, 2));
+  EXPECT_THAT(one_wave.alerts(), ElementsAre(2, 1));
   EXPECT_THAT(requests_, IsEmpty());
-  for (int i = 0; i < 6; ++i) *task.add_leads() = new_thread().lead();
-  script_ = {R"({"summary":"","lead_order":[5,5,99,4,3,2]})", "refused"};
-  EXPECT_THAT(must(analyze_manifest(context_, task)).lead_order(), ElementsAre(5, 4, 0, 1, 3, 2));
+
+  for (int i = 0; i < 3; ++i) *task.add_leads() = new_thread().lead();
+  task.add_leads()->set_score(19);
+  script_ = {R"({"summary":"","lead_order":[6,5,5,99,4,3,2]})", "refused"};
+  EXPECT_THAT(must(analyze_manifest(context_, task)).lead_order(), ElementsAre(0, 1, 5, 4, 3, 2));
   EXPECT_THAT(must(analyze_manifest(context_, task)).lead_order(), ElementsAre(0, 1, 2, 3, 4, 5));
+}
+
+TEST_F(Agents, ThePaperRanksReachableMethodsByCount) {
+  configure("profile: paper");
+  script_ = {R"({"summary":"","lead_order":[1,0]})"};
+  const auto agenda = must(analyze_manifest(context_, parse<pb::ManifestTask>(R"(
+      findings { severity: malicious }
+      bundle { app { package: "a" } sample { format: apk }
+        methods { method: "one" routes {} calls { permissions: "P" } calls {} calls {} }
+        methods { method: "two" routes {} calls { permissions: "P" } strings {} }
+        methods { method: "dead" strings {} strings {} strings {} } })")));
+  EXPECT_THAT(agenda.lead_order(), ElementsAre(0, 1));
+  EXPECT_EQ(agenda.leads(0).methods(0).method(), "two");
+  EXPECT_THAT(agenda.alerts(), IsEmpty());
+}
+
+TEST(Alias, SwapsWholeNamesAndIsItsOwnInverse) {
+  const Alias alias("com.x");
+  EXPECT_EQ(
+      alias.swap("Lcom/x/A;->f(ILcom/x/b/B;) com.x.ACT com.xy www.com.x Lcom/xy/A; Lown/app/C;"),
+      "Lown/app/A;->f(ILown/app/b/B;) own.app.ACT com.xy www.com.x Lcom/xy/A; Lcom/x/C;");
+  const std::vector<std::string> pieces = {"com", "x", "own",   "app",     ".",      "/",
+                                           "L",   " ", "com.x", "Lcom/x/", "own.app"};
+  std::mt19937 random(1);
+  for (int round = 0; round < 5000; ++round) {
+    std::string text;
+    for (int i = 0; i < 8; ++i) text += pieces[random() % pieces.size()];
+    ASSERT_EQ(alias.swap(alias.swap(text)), text);
+  }
+}
+
+TEST(Alias, IsForTheVendorsPackageAndNeverThePlatforms) {
+  const auto package_of = [](std::initializer_list<const char*> components) {
+    pb::App app;
+    for (const char* name : components) app.add_components()->set_name(name);
+    return verdict::own_package(app);
+  };
+  EXPECT_EQ(package_of({"com.v.app.ui.Main", "com.lib.Init", "com.v.app.Sync"}), "com.v.app");
+  for (const char* name : {"a.Main", "Main", "android.telephony.Main", "x.own.Main", "a..Main"}) {
+    EXPECT_EQ(package_of({name}), "") << name;
+  }
 }
 
 TEST(Excerpts, ALongMethodIsShownAroundItsFocus) {
@@ -250,13 +376,26 @@ TEST(Excerpts, ALongMethodIsShownAroundItsFocus) {
             "  ... 48 lines from offset 104\n</sample>\n");
 }
 
-TEST(Prose, KeepsOnlySentencesThatNameWhatIsKnown) {
-  Grounds grounds;
-  grounds.add(
-      parse<pb::Finding>(R"(techniques { id: "T1636.004" } evidence { method: "La/B;->go()V" })"));
-  EXPECT_EQ(grounds.keep_grounded(
-                " T1636.004. T1636. See La/B;->go()V! La/B;->gone? ;-> x. UTF16 PORT8080.\nt1430"),
-            "T1636.004. See La/B;->go()V! UTF16 PORT8080.");
+TEST(Prose, KeepsOnlySentencesThatNameWhatWasShown) {
+  const std::string shown = "La/Job;->go()V 4: Up.put(getBody(), \"real.invalid\") READ_SMS";
+  for (const char* kept : {"See La/Job;->go()V!", "It calls Up.put (e.g. twice) with getBody.",
+                           "It's \"suspicious\" that the user's text goes to `real.invalid`.",
+                           "It needs READ_SMS, for 2.5 text(s), like WhatsApp."}) {
+    EXPECT_EQ(keep_shown(kept, shown), kept);
+  }
+  for (const char* dropped :
+       {"See La/Job;->gone.", "See La/Ghost;->go.", "It calls haunt().", "It uses getBod.",
+        "It posts to ghost.invalid.", "It says 'pay us now'.", "It needs SEND_SMS."}) {
+    EXPECT_EQ(keep_shown(dropped, shown), "");
+  }
+  EXPECT_EQ(keep_shown("It is bad. It is bad. It is bad. Truly.", shown), "It is bad. Truly.");
+}
+
+TEST_F(Agents, ProseNamesOnlyAttributedTechniques) {
+  EXPECT_EQ(keep_attributed(" T1636.004. T1636. UTF16 PORT8080. It does Screen Capture.\nt1430",
+                            parse<pb::Finding>(R"(techniques { id: "T1636.004" })").techniques(),
+                            resources_->techniques),
+            "T1636.004. UTF16 PORT8080.");
 }
 
 TEST(Prompts, AFileReplacesItsPartAndAMisnamedOneIsAnError) {

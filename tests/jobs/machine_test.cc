@@ -1,5 +1,6 @@
 #include "jobs/machine.h"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <random>
@@ -36,7 +37,7 @@ class Machine : public testing::Test {
 
   // Up to the rules' report, with a model that `limits` may change.
   void start_with_model(std::uint32_t leads, const std::string& limits = "") {
-    start("{url: u, threads: 2, max_leads: 9, max_revisions: 1, sample_tokens: 1000}");
+    start("{url: u, threads: 2, max_leads: 9, max_revisions: 1, sample_tokens: 130000}");
     test::must(read_yaml(limits, "limits", *job_.mutable_model()));
     give("extraction: {bundle: {}}");
     pb::TaskResult ranked;
@@ -81,8 +82,9 @@ TEST_F(Machine, WithNoModelTheRulesReportIsFinal) {
   EXPECT_EQ(wanted(), "done");
 }
 
-TEST_F(Machine, WithNoLeadsTheModelOnlyConcludes) {
-  start_with_model(0);
+TEST_F(Machine, WithAnEmptyAgendaTheJobOnlyConcludes) {
+  start_with_model(3);
+  give("manifest: {}");
   EXPECT_EQ(task().summarize().analysis(), pb::Report::model_reviewed);
   give("report: {}");
   EXPECT_EQ(wanted(), "done");
@@ -90,7 +92,7 @@ TEST_F(Machine, WithNoLeadsTheModelOnlyConcludes) {
 
 TEST_F(Machine, WavesFollowTheAnalyzersOrderUpToMaxLeads) {
   start_with_model(5, "max_leads: 3");
-  give("manifest: {lead_order: [4, 4, 77, 2]}");
+  give("manifest: {lead_order: [4, 4, 77, 2, 0, 1]}");
   EXPECT_EQ(task(0).explore().thread().lead().title(), "4");
   give("explored: {lead: {title: 2}}", 1);
   EXPECT_EQ(wanted(), "explore running");
@@ -100,17 +102,78 @@ TEST_F(Machine, WavesFollowTheAnalyzersOrderUpToMaxLeads) {
   EXPECT_THAT(leads_summarized(), ElementsAre("4", "2", "0"));
 }
 
-TEST_F(Machine, NoWaveStartsOnceTheTokensAreSpent) {
-  start_with_model(5);
-  give("manifest: {}");
-  give("{explored: {}, usage: {prompt_tokens: 4294967295}}");
-  give("{explored: {}, usage: {prompt_tokens: 2}}");
+TEST_F(Machine, TheRulesAlertsAreReviewedFirst) {
+  start_with_model(1);
+  give("manifest: {alerts: [0], lead_order: [0]}");
+  EXPECT_EQ(wanted(), "review explore running");
+  EXPECT_TRUE(task().review().thread().of_rule());
+  give("reviewed: {of_rule: true, reviews: [{decision: revise}]}");
+  EXPECT_EQ(wanted(), "explore running");
+}
+
+TEST_F(Machine, TasksThatSpendAllThatTheyMayNeverPassTheCap) {
+  for (const std::uint32_t cap : {0U, 3'000U, 20'000U, 50'000U, 130'000U, 4'000'000'000U}) {
+    start_with_model(9, fmt::format("{{threads: 5, sample_tokens: {}}}", cap));
+    std::uint64_t spent = 0;
+    while (!job_.tickets().empty()) {
+      const pb::Task next = task();
+      spent += next.allowance();
+      const char* result = next.has_manifest()
+                               ? "manifest: {alerts: [0], lead_order: [0, 1, 2, 3, 4, 5, 6]}"
+                           : next.has_explore() ? "explored: {claim: {}}"
+                           : next.has_review()  ? "reviewed: {reviews: [{decision: accept}]}"
+                                                : "report: {}";
+      ASSERT_TRUE(give(fmt::format("{{spent: {}, {}}}", next.allowance(), result)));
+    }
+    EXPECT_EQ(spent, cap);
+  }
+}
+
+TEST_F(Machine, FiveLeadsFitTheDefaultCapAndWhatTheyLeaveGoesToTheNext) {
+  start_with_model(9, "threads: 5");
+  give("{spent: 3000, manifest: {lead_order: [0, 1, 2, 3, 4, 5, 6, 7, 8]}}");
+  ASSERT_EQ(job_.tickets_size(), 5);
+  for (int i = 0; i < 5; ++i) give("{spent: 12000, explored: {}}");
+  EXPECT_EQ(wanted(), "explore explore running");
+}
+
+TEST_F(Machine, ThePaperStopsAtFiveAcceptedFindings) {
+  start_with_model(9, "{profile: paper, threads: 5}");
+  give("manifest: {lead_order: [0, 1, 2, 3, 4, 5, 6]}");
+  for (int i = 0; i < 5; ++i) give("explored: {claim: {}}");
+  for (int i = 0; i < 5; ++i)
+    give("reviewed: {claim: {severity: malicious}, reviews: {decision: accept}}");
   EXPECT_EQ(wanted(), "conclude running");
+}
+
+TEST_F(Machine, ASingleAgentReadsOneLeadAtATimeAndRemembers) {
+  start_with_model(2, "without: [domain]");
+  give("manifest: {lead_order: [0, 1]}");
+  EXPECT_EQ(wanted(), "explore running");
+  give("explored: {answer: A map.}");
+  EXPECT_EQ(task().explore().thread().earlier(0).answer(), "A map.");
+}
+
+TEST_F(Machine, PastTheDailyCapTheJobEndsOnRulesAndARetryCompletesIt) {
+  start_with_model(2);
+  give("manifest: {lead_order: [0, 1]}");
+  give("explored: {lead: {title: 0}}");
+  give("failure: {cause: daily_cap, message: spent}");
+  EXPECT_EQ(task().summarize().analysis(), pb::Report::not_reviewed);
+  give("report: {}");
+  EXPECT_EQ(wanted(), "done");
+  EXPECT_TRUE(status_of(job_).capped());
+
+  open(job_, versions(), test::parse<pb::Stages>("{extractor: e, rules: r, leads: 2}"));
+  give("explored: {lead: {title: 1}}");
+  EXPECT_THAT(leads_summarized(), ElementsAre("0", "1"));
+  give("report: {}");
+  EXPECT_FALSE(status_of(job_).capped());
 }
 
 TEST_F(Machine, AClaimIsSentBackAtMostMaxRevisionsTimes) {
   start_with_model(1);
-  give("manifest: {}");
+  give("manifest: {lead_order: [0]}");
   give("explored: {claim: {}}");
   give("reviewed: {claim: {}, reviews: [{decision: revise, reason: why}]}");
   EXPECT_EQ(task().explore().thread().reviews(0).reason(), "why");
@@ -142,7 +205,7 @@ TEST_F(Machine, FailuresAreBoundedAndGiveAReason) {
 
 TEST_F(Machine, AfterAnOutageOnlyWhatIsMissingIsAskedAgain) {
   start_with_model(2);
-  give("manifest: {}");
+  give("manifest: {lead_order: [0, 1]}");
   give("explored: {lead: {title: 0}}");
   give("failure: {cause: backend, message: down}");
   EXPECT_EQ(wanted(), "failed");
@@ -154,7 +217,8 @@ TEST_F(Machine, AfterAnOutageOnlyWhatIsMissingIsAskedAgain) {
 
 TEST_F(Machine, OnlyStaleStagesAreRedone) {
   start_with_model(1);
-  for (const char* result : {"manifest: {}", "explored: {}", "report: {}"}) give(result);
+  for (const char* result : {"manifest: {lead_order: [0]}", "explored: {}", "report: {}"})
+    give(result);
   const Job done = job_;
   const auto reopened = [&](const std::string& changed) {
     pb::Versions now = versions();
@@ -186,9 +250,9 @@ pb::TaskResult model_result(const pb::Task& task, unsigned world) {
   pb::TaskResult result;
   pb::Thread thread = task.has_review() ? task.review().thread() : task.explore().thread();
   std::mt19937 fate(world + std::hash<std::string>()(thread.SerializeAsString()));
-  result.mutable_usage()->set_prompt_tokens(fate() % 150);
+  result.set_spent(fate() % (task.allowance() / 2 + 1));
   if (task.has_manifest()) {
-    result.mutable_manifest()->add_lead_order(fate() % 9);
+    for (int i = 0; i < 20; ++i) result.mutable_manifest()->add_lead_order(fate() % 9);
   } else if (task.has_review()) {
     thread.add_reviews()->set_decision(static_cast<pb::Review::Decision>(fate() % 4));
     *result.mutable_reviewed() = thread;

@@ -80,8 +80,49 @@ TEST(Fence, CountsWhatDoesNotFit) {
 
 std::string fenced_lines(int count) {
   Fence fence(1'000'000);
-  for (int i = 0; i < count; ++i) fence.line("line {:024}", i);  // Ten tokens.
+  for (int i = 0; i < count; ++i) fence.line("line {:07}", i);  // Ten tokens.
   return fence.text();
+}
+
+TEST(Budget, AReceiptKeepsWhatWasAskedFor) {
+  const std::string results = "Result 1:\n" + fenced_lines(50) + "Result 2:\nT1430\n";
+  const auto sent = shed({{"system", "S"},
+                          {"user", "D"},
+                          {"assistant", "1"},
+                          {"user", results},
+                          {"assistant", "2"},
+                          {"user", "R"}},
+                         200);
+  EXPECT_EQ(sent[3].content,
+            "Result 1:\n(Removed to save room; ask again if you need it.)\nResult 2:\nT1430\n");
+}
+
+TEST(Budget, NoRunOfQuestionsPassesTheAllowance) {
+  pb::ModelSettings settings;
+  settings.set_context_tokens(16'000);
+  settings.set_max_reply_tokens(2000);
+  std::mt19937 random(1);
+  for (int round = 0; round < 100; ++round) {
+    const std::uint32_t allowance = random() % 20'000;
+    // The dearest backend that the estimate holds for.
+    Model model(
+        settings,
+        [](const Request& request) {
+          return Reply{Outcome::kCut, "cut",
+                       static_cast<std::uint32_t>(estimate_tokens(request.messages)),
+                       request.max_reply_tokens};
+        },
+        allowance);
+    pb::Review answer;
+    while (
+        must(model.ask("test", example(),
+                       {{"system", "S"}, {"user", fenced_lines(static_cast<int>(random() % 300))}},
+                       answer))
+            .outcome != Outcome::kNoTokens) {
+    }
+    EXPECT_LE(model.spent(), allowance);
+    EXPECT_LT(model.left(), 3700);
+  }
 }
 
 TEST(Budget, OlderResultsGoFirstAndTheDossierLast) {
@@ -92,7 +133,7 @@ TEST(Budget, OlderResultsGoFirstAndTheDossierLast) {
 
   const auto with_receipt = *fit(messages, 1500);
   EXPECT_EQ(with_receipt[1].content, messages[1].content);
-  EXPECT_THAT(with_receipt[3].content, HasSubstr("removed"));
+  EXPECT_THAT(with_receipt[3].content, HasSubstr("Removed to save room"));
 
   const auto cut = *fit(messages, 600);
   EXPECT_LE(estimate_tokens(cut), 600);

@@ -75,12 +75,48 @@ threads:
   reviews: [{by: verifier, decision: accept}, {by: 'reviewer:x', decision: reject}]
 )");
   ASSERT_EQ(report.findings_size(), 1);
-  EXPECT_TRUE(report.findings(0).disputed());
-  EXPECT_EQ(report.rejected(0).ShortDebugString(),
-            R"(title: "Guess" reviews { by: "verifier" decision: accept } )"
-            R"(reviews { by: "reviewer:x" decision: reject })");
+  EXPECT_EQ(
+      report.rejected(0).ShortDebugString(),
+      R"(title: "Guess" proposed_by: "explorer:" reviews { by: "verifier" decision: accept } )"
+      R"(reviews { by: "reviewer:x" decision: reject })");
   EXPECT_THAT(report.coverage().unread_leads(), ElementsAre("A"));
   EXPECT_EQ(report.techniques_size(), 0);
+}
+
+TEST(Report, ARulesFindingShowsItsReviewAndOutlivesARejection) {
+  const pb::Report report = report_on(R"(
+ranking: {findings: [{title: A, severity: suspicious}, {title: B, severity: suspicious}]}
+threads:
+  - {of_rule: true, claim: {title: B, severity: suspicious}, reviews: {decision: reject}}
+  - {of_rule: true, claim: {title: A, severity: suspicious}, reviews: {decision: accept}}
+)");
+  ASSERT_EQ(report.findings_size(), 2);
+  EXPECT_EQ(report.findings(0).reviews(0).decision(), pb::Review::accept);
+  EXPECT_FALSE(report.findings(0).disputed());
+  EXPECT_TRUE(report.findings(1).disputed());
+  EXPECT_EQ(report.rejected_size(), 0);
+  EXPECT_EQ(report.verdict().label(), V::suspicious);
+}
+
+TEST(Report, SaysWhatBecameOfEachLeadAndKeepsOneOfTwoEqualClaims) {
+  const pb::Report report = report_on(R"(
+analysis: model_reviewed
+ranking: {leads: [{title: A}, {title: B}, {title: C}, {title: D}, {title: E}, {title: F}]}
+manifest: {lead_order: [0, 1, 2, 3, 4]}
+threads:
+  - {lead: {title: A}, claim: {evidence: [{offset: 1}, {offset: 2}]}, reviews: {decision: accept}}
+  - {lead: {title: B}, claim: {evidence: {offset: 2}}, reviews: {decision: accept}}
+  - {lead: {title: C}, answer: A map.}
+  - {lead: {title: D}, out_of_tokens: true, reviews: {reason: spent}}
+)");
+  std::string outcomes;
+  for (const pb::Reading& reading : report.coverage().readings()) {
+    outcomes += pb::Reading::Outcome_Name(reading.outcome()) + reading.note() + " ";
+  }
+  EXPECT_EQ(outcomes, "accepted accepted ordinaryA map. out_of_tokens unread skipped ");
+  EXPECT_THAT(report.coverage().unread_leads(), ElementsAre("D", "E", "F"));
+  EXPECT_EQ(report.coverage().gaps_size(), 2);
+  EXPECT_EQ(report.findings_size(), 1);
 }
 
 TEST(Report, AChildsFactsCountAndSayWhereTheyAre) {

@@ -1,0 +1,88 @@
+#include "jobs/budget.h"
+
+#include <algorithm>
+
+#include "verdict/threads.h"
+
+namespace tripod::jobs {
+namespace {
+
+// What each piece of work needs to go well: for a lead, a dossier, one round of look-ups and a
+// review. A wave is made smaller before its shares are.
+constexpr std::uint64_t kForManifest = 6'000;
+constexpr std::uint64_t kForConclusion = 8'000;
+constexpr std::uint64_t kForLead = 22'000;
+constexpr std::uint64_t kForAlert = 7'000;
+// No inquiry gets more than this many times its need, so that one cannot starve the rest.
+constexpr std::uint64_t kMostShares = 3;
+constexpr int kPaperStopsAt = 5;
+
+std::uint64_t less(std::uint64_t a, std::uint64_t b) { return a - std::min(a, b); }
+
+std::uint64_t need_of(const pb::Inquiry& inquiry) {
+  return inquiry.of_rule() ? kForAlert : kForLead;
+}
+
+pb::Inquiry inquiry_at(const pb::ManifestAnalysis& agenda, int place) {
+  pb::Inquiry inquiry;
+  inquiry.set_of_rule(place < agenda.alerts_size());
+  inquiry.set_next(inquiry.of_rule() ? pb::Inquiry::review : pb::Inquiry::explore);
+  inquiry.set_index(inquiry.of_rule() ? agenda.alerts(place)
+                                      : agenda.lead_order(place - agenda.alerts_size()));
+  return inquiry;
+}
+
+bool meets_stop_rule(const pb::Job& job) {
+  const auto counts = [](const pb::Inquiry& inquiry) {
+    return verdict::is_accepted(inquiry.thread()) &&
+           inquiry.thread().claim().severity() > pb::Finding::info;
+  };
+  return job.model().profile() == pb::ModelSettings::paper &&
+         std::ranges::count_if(job.inquiries(), counts) >= kPaperStopsAt;
+}
+
+}  // namespace
+
+std::uint32_t agenda_size(const pb::Job& job) {
+  const pb::ManifestAnalysis& agenda = job.manifest();
+  return agenda.alerts_size() +
+         std::min<std::uint32_t>(agenda.lead_order_size(), job.model().max_leads());
+}
+
+std::vector<pb::Inquiry> next_wave(const pb::Job& job) {
+  if (meets_stop_rule(job)) return {};
+  const std::uint64_t cap = job.model().sample_tokens();
+  const std::uint64_t pool = less(cap, job.spent() + std::min(cap / 4, kForConclusion));
+  const bool single_agent = verdict::lacks(job.model(), pb::ModelSettings::domain);
+  const std::uint32_t end =
+      std::min(agenda_size(job), job.inquiries_size() + (single_agent ? 1 : job.model().threads()));
+
+  std::vector<pb::Inquiry> wave;
+  std::uint64_t needed = 0;
+  for (std::uint32_t place = job.inquiries_size(); place < end; ++place) {
+    pb::Inquiry inquiry = inquiry_at(job.manifest(), static_cast<int>(place));
+    // The last tokens still pay for a dossier with no look-ups.
+    const std::uint64_t least = wave.empty() ? need_of(inquiry) / 2 : need_of(inquiry);
+    if (needed + least > pool) break;
+    needed += need_of(inquiry);
+    wave.push_back(std::move(inquiry));
+  }
+  for (pb::Inquiry& inquiry : wave) {
+    inquiry.set_allowance(std::min(pool, needed * kMostShares) * need_of(inquiry) / needed);
+  }
+  return wave;
+}
+
+std::uint32_t allowance_of(const pb::Job& job, const pb::Ticket& ticket) {
+  const std::uint64_t cap = job.model().sample_tokens();
+  if (ticket.kind() == pb::Ticket::manifest) return std::min(cap / 8, kForManifest);
+  if (ticket.kind() == pb::Ticket::conclude) return less(cap, job.spent());
+  const pb::Inquiry& inquiry = job.inquiries(static_cast<int>(ticket.inquiry()));
+  // An Explorer leaves enough for its claim to be reviewed.
+  const std::uint64_t kept = ticket.kind() == pb::Ticket::explore
+                                 ? std::min<std::uint64_t>(inquiry.allowance() / 4, kForAlert)
+                                 : 0;
+  return less(inquiry.allowance(), inquiry.spent() + kept);
+}
+
+}  // namespace tripod::jobs
