@@ -53,15 +53,15 @@ def start(tripod, tmp_path, until):
     """Starts a program in the background. A daemon is serving on return."""
     started = []
 
-    def run(program, *arguments):
+    def run(program, *arguments, env=None, inside=()):
         log = tmp_path / f"{len(started)}.log"
         with log.open("w") as stderr:
-            command = [tripod.bin / program, *map(str, arguments)]
+            command = [*inside, tripod.bin / program, *map(str, arguments)]
             process = subprocess.Popen(
-                command, env=tripod.env, stdout=subprocess.PIPE, stderr=stderr
+                command, env=env or tripod.env, stdout=subprocess.PIPE, stderr=stderr
             )
         started.append(process)
-        if program == "tripodd":
+        if Path(program).name == "tripodd":
             until(lambda: " serves " in log.read_text() or process.poll() is not None)
         process.log = log
         return process

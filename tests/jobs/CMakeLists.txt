@@ -1,1 +1,1 @@
-tripod_test(jobs SOURCES allowances_test.cc ledger_test.cc machine_test.cc USES jobs)
+tripod_test(jobs SOURCES allowances_test.cc ledger_test.cc machine_test.cc queue_test.cc USES jobs)
