@@ -1,5 +1,5 @@
 # The live Android techniques of MITRE ATT&CK Mobile. Ids, names and tactics are MITRE's:
-# (c) The MITRE Corporation, reproduced with its permission (see docs/models.md). The rest is ours.
+# (c) The MITRE Corporation, reproduced with its permission (see docs/knowledge.md). The rest is ours.
 #
 # replaces  Revoked ids that now mean this technique.
 # minimum   The weakest evidence that can show the technique: present, reachable or flows. It is
@@ -104,7 +104,7 @@ techniques:
     name: GUI Input Capture
     tactics: [credential-access, collection]
     minimum: reachable
-    shown_by: [password.field, text.field, window.add, web.load, web.script]
+    shown_by: [password.field, text.field, window.add, web.load, web.script, web.scrape]
     summary: >-
       Shows a false screen or overlay that collects logins or card details. The overlay permission
       alone is not this.
@@ -427,7 +427,7 @@ techniques:
     name: Access Notifications
     tactics: [collection, credential-access]
     minimum: reachable
-    shown_by: [notification.read, notification.dismiss]
+    shown_by: [notification.read, notification.dismiss, notification.reply]
     summary: Reads or dismisses other apps' notifications.
     keywords: >-
       notifications NotificationListenerService onNotificationPosted StatusBarNotification
@@ -541,7 +541,7 @@ techniques:
     name: Proxy Through Victim
     tactics: [defense-evasion]
     minimum: reachable
-    shown_by: [network.socket, network.listen, network.vpn]
+    shown_by: [network.socket, network.listen, network.vpn, socket.read]
     summary: Relays other people's traffic through the device.
     keywords: >-
       proxy SOCKS SOCKS5 tunnel relay traffic residential ServerSocket SSH port forwarding victim
@@ -795,7 +795,7 @@ techniques:
     name: System Checks
     tactics: [defense-evasion]
     minimum: reachable
-    shown_by: [analysis.emulator, analysis.debugger, device.info, root.check]
+    shown_by: [analysis.emulator, analysis.debugger, device.info, root.check, analysis.generic]
     summary: Tests for an emulator, a debugger or a test device.
     keywords: >-
       emulator emulated detect check sandbox virtual machine analysis environment anti-emulation
@@ -945,7 +945,7 @@ techniques:
     name: Generate Traffic from Victim
     tactics: [impact]
     minimum: reachable
-    shown_by: [sms.send, phone.call, ads.show, web.load, web.click, web.script, intent.address]
+    shown_by: [sms.send, phone.call, ads.show, web.load, web.click, web.script, intent.address, link.open, ipc.send]
     summary: >-
       Makes traffic that earns money: premium messages, subscriptions or false ad views.
     keywords: >-

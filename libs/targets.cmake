@@ -2,7 +2,7 @@
 
 set(TRIPOD_READING archive apk dex native program flow listing extract)
 set(TRIPOD_OVER_PROTOBUF rules knowledge llm verdict agents render bus store jobs)
-set(TRIPOD_LAYERS base ${TRIPOD_READING} ${TRIPOD_OVER_PROTOBUF})
+set(TRIPOD_LAYERS base catalogue ${TRIPOD_READING} ${TRIPOD_OVER_PROTOBUF})
 
 function(tripod_add_subdirectories parent)
   file(GLOB lists CONFIGURE_DEPENDS ${parent}/*/CMakeLists.txt)

@@ -12,6 +12,16 @@ user_callbacks: [
   onSingleTapUp, onSingleTapConfirmed, onDoubleTap, onLongPress, onFling, onTabSelected,
   onDownloadStart, onActivityResult, performClick]
 
+# Code that calls one of these clicks in the user's place.
+click_makers: [performClick, callOnClick]
+
+# An intent waits for a tap if the method that makes it calls one of the first, and none of the second.
+tap_registrars: [setContentIntent, addAction, setActions, setOnClickPendingIntent, setDeleteIntent]
+starters: [
+  startActivity, startService, startForegroundService, bindService, sendBroadcast, send, schedule,
+  setFullScreenIntent, set, setExact, setRepeating, setInexactRepeating, setWindow, setAlarmClock,
+  setAndAllowWhileIdle, setExactAndAllowWhileIdle, registerReceiver]
+
 # A method with one of these is called by reflection on any instance of its class.
 callback_annotations: [/JavascriptInterface;, /Subscribe;, /OnLifecycleEvent;, /ReactMethod;, /PluginMethod;]
 
@@ -36,6 +46,22 @@ library_packages: [
   Lorg/jetbrains/, Lorg/joda/, Lorg/json/, Lorg/jsoup/, Lorg/junit/, Lorg/koin/, Lorg/kxml2/,
   Lorg/mockito/, Lorg/slf4j/, Lorg/w3c/, Lorg/webrtc/, Lorg/xml/, Lorg/xmlpull/, Lretrofit2/, Lrx/,
   Ltimber/]
+
+# Those libraries have no business with these classes, so whatever uses one there was added to them.
+foreign_to_libraries: [
+  Landroid/accessibilityservice/AccessibilityService;, Landroid/app/admin/DevicePolicyManager;,
+  Landroid/content/pm/PackageInstaller$Session;, Landroid/nfc/tech/, Landroid/provider/CalendarContract,
+  Landroid/provider/CallLog, Landroid/provider/ContactsContract, Landroid/provider/Telephony,
+  Landroid/service/notification/NotificationListenerService;, Landroid/telephony/Sms,
+  Landroid/telephony/gsm/Sms]
+
+# They use these only deep inside, where many of their classes lead.
+rare_in_libraries: [
+  Landroid/app/DownloadManager;, Landroid/hardware/Camera;, Landroid/media/AudioRecord;,
+  Landroid/media/MediaRecorder;, Landroid/os/Environment;, Landroid/webkit/WebView;,
+  Ldalvik/system/DexClassLoader;, Ldalvik/system/InMemoryDexClassLoader;, Ljava/lang/Process,
+  Ljava/lang/Runtime;, Ljava/net/DatagramSocket;, Ljava/net/HttpURLConnection;, Ljava/net/Socket;,
+  Ljava/net/URL;, Ljava/net/URLConnection;]
 
 # An app with one of these files keeps its main logic where Tripod does not read.
 foreign_logic:

@@ -8,7 +8,5 @@ tripod_library(extract
           fingerprint.cc method_facts.cc queries.cc session.cc subjects.cc
           indicators.cc indicators/hosts.cc indicators/mentions.cc indicators/usage.cc
           indicators/wallets.cc
-  USES apk flow listing
+  USES apk catalogue flow listing
   LINKS PkgConfig::re2 ${PSL_ARCHIVE} ${IDN2_ARCHIVE} ${UNISTRING_ARCHIVE})
-file(GLOB catalogue CONFIGURE_DEPENDS ${CMAKE_SOURCE_DIR}/configs/android/catalogue/*.yaml)
-tripod_embed_yaml(tripod_extract catalogue PROTO catalogue.proto MESSAGE Catalogue FILES ${catalogue})

@@ -81,17 +81,22 @@ void add_code_facts(LoadedApp& app, pb::Bundle& bundle) {
     wanted.push_back(run[0].method);
     destinations.push_back((*bundle.add_methods() = std::move(facts)).mutable_routes());
   }
-  for (const flow::Flow& flow : find_flows(app, uses)) {
+  const std::vector<flow::Flow> flows = find_flows(app, uses);
+  for (const flow::Flow& flow : flows) {
     wanted.push_back(flow.source.method);
     destinations.push_back(
         (*bundle.add_flows() = describe_flow(app, citations, flow)).mutable_routes());
   }
   add_indicators(app, citations, bundle);
-  auto routes = program::find_routes(app.call_graph(), wanted, [&](MethodId method) {
+  auto routes = program::find_routes(app.triggers(), wanted, [&](MethodId method) {
     return app.ownership().is_library(method) ? kLibraryRoutes : kOwnRoutes;
   });
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     for (pb::Route& route : routes[i]) *destinations[i]->Add() = std::move(route);
+  }
+  for (int i = 0; i < bundle.flows_size(); ++i) {
+    if (!flows[i].needs_user) continue;
+    for (pb::Route& route : *bundle.mutable_flows(i)->mutable_routes()) route.set_user_action(true);
   }
   auto& methods = *bundle.mutable_methods();
   std::stable_sort(

@@ -8,17 +8,13 @@
 
 #include "base/text.h"
 
-namespace tripod {
-namespace embedded {
-std::string_view catalogue();
-}
-
-namespace extract {
+namespace tripod::extract {
 namespace {
 
 using Kind = CatalogueUse::Kind;
 
 constexpr std::size_t kMaxValueBytes = 300;
+constexpr int kCitedHiddenStrings = 24;
 
 class StringMatcher {
  public:
@@ -46,7 +42,7 @@ class StringMatcher {
   void match(std::string_view text, Found found) {
     const auto [first, last] = wholes_.equal_range(text);
     for (auto whole = first; whole != last; ++whole) found(whole->second, Kind::kString);
-    if (text.find(':') != std::string_view::npos) {
+    if (text.find('/') != std::string_view::npos) {
       for (const auto& [prefix, capability] : uris_) {
         if (text.starts_with(prefix)) found(capability, Kind::kUri);
       }
@@ -75,18 +71,6 @@ std::string bounded(std::string_view raw) {
 
 }  // namespace
 
-pb::Catalogue load_catalogue(const pb::Catalogue& additions) {
-  pb::Catalogue catalogue;
-  const std::string_view packed = embedded::catalogue();
-  catalogue.ParseFromArray(packed.data(), static_cast<int>(packed.size()));
-  auto& capabilities = *catalogue.mutable_capabilities();
-  for (const pb::Capability& added : additions.capabilities()) {
-    const auto same = std::ranges::find(capabilities, added.id(), &pb::Capability::id);
-    *(same == capabilities.end() ? capabilities.Add() : &*same) = added;
-  }
-  return catalogue;
-}
-
 std::vector<CatalogueUse> find_catalogue_uses(LoadedApp& app) {
   const program::Program& program = app.program();
   const program::Ownership& ownership = app.ownership();
@@ -114,16 +98,24 @@ std::vector<CatalogueUse> find_catalogue_uses(LoadedApp& app) {
       }
     }
   }
+  const program::CallGraph& graph = app.call_graph();
+  const auto may_matter = [&](program::Site site) {
+    return graph.is_reachable(site.method) || !ownership.is_library(site.method);
+  };
   StringMatcher matcher(app.catalogue(), app.notes());
   for (program::StringId id{0}; id.value < program.string_count(); ++id.value) {
-    if (program.sites(id).empty()) continue;
+    if (std::ranges::none_of(program.sites(id), may_matter)) continue;
     matcher.match(program.text(id), [&](const pb::Capability* capability, Kind kind) {
       const std::string text = bounded(program.text(id));
       for (const program::Site site : program.sites(id))
         add(site.method, site.offset, capability, kind, text);
     });
   }
-  for (const flow::DecodedString& decoded : app.decoded().all()) {
+  const auto& capabilities = app.catalogue().capabilities();
+  const auto hidden = std::ranges::find(capabilities, "text.hidden", &pb::Capability::id);
+  for (int cited = 0; const flow::DecodedString& decoded : app.decoded().all()) {
+    if (graph.is_rooted(decoded.method) && cited++ < kCitedHiddenStrings)
+      add(decoded.method, decoded.offset, &*hidden, Kind::kString, bounded(decoded.text));
     matcher.match(decoded.text, [&](const pb::Capability* capability, Kind kind) {
       add(decoded.method, decoded.offset, capability, kind, bounded(decoded.text));
     });
@@ -136,5 +128,4 @@ std::vector<CatalogueUse> find_catalogue_uses(LoadedApp& app) {
   return uses;
 }
 
-}  // namespace extract
-}  // namespace tripod
+}  // namespace tripod::extract

@@ -5,9 +5,6 @@
 
 namespace tripod::extract {
 
-// The built-in capabilities, with `additions` replacing those of the same id.
-pb::Catalogue load_catalogue(const pb::Catalogue& additions);
-
 // One instruction that shows a capability.
 struct CatalogueUse {
   enum class Kind : std::uint8_t { kCall, kReflectiveCall, kField, kUri, kString };

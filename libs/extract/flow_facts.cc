@@ -3,9 +3,10 @@
 #include <algorithm>
 
 namespace tripod::extract {
+namespace {
 
-std::vector<flow::Flow> find_flows(LoadedApp& app, std::span<const CatalogueUse> uses) {
-  const auto capabilities_of_uri = [&](const flow::Constant& uri) {
+flow::FlowInputs inputs_for(LoadedApp& app, std::span<const CatalogueUse> uses) {
+  const auto capabilities_of_uri = [&app](const flow::Constant& uri) {
     std::vector<std::string> ids;
     for (const pb::Capability& capability : app.catalogue().capabilities()) {
       const auto covers = [&](const std::string& prefix) { return uri.value.starts_with(prefix); };
@@ -21,6 +22,20 @@ std::vector<flow::Flow> find_flows(LoadedApp& app, std::span<const CatalogueUse>
                           capabilities_of_uri};
   for (const CatalogueUse& use : uses)
     inputs.capabilities.push_back({{use.method, use.offset}, use.capability->id()});
+  return inputs;
+}
+
+}  // namespace
+
+std::vector<flow::Flow> find_flows(LoadedApp& app, std::span<const CatalogueUse> uses) {
+  flow::FlowInputs inputs = inputs_for(app, uses);
+  inputs.triggers = &app.triggers();
+  return flow::find_flows(inputs, app.notes());
+}
+
+std::vector<flow::Flow> find_leaks(LoadedApp& app) {
+  flow::FlowInputs inputs = inputs_for(app, find_catalogue_uses(app));
+  inputs.only_leaks = true;
   return flow::find_flows(inputs, app.notes());
 }
 

@@ -54,6 +54,12 @@ const program::CallGraph& LoadedApp::call_graph() {
   return call_graph_.emplace(hierarchy(), *entry_points_, links, notes());
 }
 
+const program::Triggers& LoadedApp::triggers() {
+  if (triggers_) return *triggers_;
+  const program::CallGraph& graph = call_graph();
+  return triggers_.emplace(graph, ownership());
+}
+
 pb::CodeStats LoadedApp::stats() {
   const program::Program& code = program();
   pb::CodeStats stats;

@@ -5,6 +5,7 @@
 
 #include "apk/package.h"
 #include "flow/reflection.h"
+#include "program/triggers.h"
 #include "proto/catalogue.pb.h"
 #include "proto/query.pb.h"
 
@@ -31,6 +32,7 @@ class LoadedApp {
   flow::Constants& constants();
   const flow::Reflection& reflection();
   const program::CallGraph& call_graph();
+  const program::Triggers& triggers();
 
   pb::CodeStats stats();
   // Safe on several threads once decoded() has been called.
@@ -50,6 +52,7 @@ class LoadedApp {
   std::optional<flow::Reflection> reflection_;
   std::optional<program::EntryPoints> entry_points_;
   std::optional<program::CallGraph> call_graph_;
+  std::optional<program::Triggers> triggers_;
 };
 
 }  // namespace tripod::extract

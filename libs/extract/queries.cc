@@ -74,9 +74,8 @@ class Responder {
       case pb::Query::strings:
         return search();
       case pb::Query::leaks:
-        for (const flow::Flow& flow : find_flows(app_, find_catalogue_uses(app_))) {
-          if (flow.leak) *answer_.add_leaks() = describe_flow(app_, citations_, flow);
-        }
+        for (const flow::Flow& flow : find_leaks(app_))
+          *answer_.add_leaks() = describe_flow(app_, citations_, flow);
         return {};
       case pb::Query::file:
         return read_file();

@@ -6,8 +6,8 @@
 #include "base/hash.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "catalogue/built_in.h"
 #include "extract/bundle.h"
-#include "extract/catalogue.h"
 #include "extract/queries.h"
 
 namespace tripod::extract {
@@ -63,10 +63,10 @@ class Session::State {
 
  private:
   LoadedApp& add_app(const std::string& origin, std::unique_ptr<apk::Package> package) {
-    const auto catalogue = [this]() -> const pb::Catalogue& {
-      return catalogue_ ? *catalogue_ : catalogue_.emplace(load_catalogue(additions_));
+    const auto load = [this]() -> const pb::Catalogue& {
+      return catalogue_ ? *catalogue_ : catalogue_.emplace(catalogue::built_in(additions_));
     };
-    return apps_.try_emplace(origin, std::move(package), catalogue).first->second;
+    return apps_.try_emplace(origin, std::move(package), load).first->second;
   }
 
   Result<LoadedApp*> open_child(LoadedApp& parent, const std::string& name,

@@ -49,6 +49,10 @@ void Propagation::follow_call(const From& from, const Node& fact, const Place& c
 
   const Dispatch::Targets& targets = dispatch_.targets(call);
   if (model != nullptr && targets.guessed) return;
+  if (on_receiver && path == kWhole && targets.methods.size() > 1 &&
+      hierarchy_.is_a(program_.method(call.called()).owner, hierarchy_.find("Ljava/lang/Enum;"))) {
+    select_targets(from, call, targets.methods);
+  }
   const Place receiver = call.at(fact.subject);
   const bool is_fresh = on_receiver && !is_direct && !receiver.is_parameter() &&
                         receiver.instruction().op == Op::kNewInstance;
@@ -73,15 +77,29 @@ void Propagation::follow_call(const From& from, const Node& fact, const Place& c
   if (targets.open && model == nullptr && in_order) apply_default(from, call, slot, path);
 }
 
-// An answer about the data matters only where the app's own code branches on it.
+// An answer about the data matters only where code branches on it, or calls what it picked.
 void Propagation::pass_test(const From& from, const Place& call, std::uint32_t slot, Path path) {
-  if (!call.is_call() || ownership_.is_library(call.method)) return;
+  if (!call.is_call() || !can_decide(call.method)) return;
   const TypeId owner = program_.method(call.called()).owner;
   if (program_.descriptor(owner) == "Ljava/lang/Boolean;") return holds(from, call, path);
+  if (const Model* model = models_.of(call.called())) {
+    for (const Move& move : model->moves) {
+      if (move.to.kind == End::Kind::kStore && move.how == Move::How::kSame &&
+          slot_of(call, move.from) == slot) {
+        put_in_store(from, call, store_number(move.to.name), key_slot_of(call, move.to), path);
+      }
+    }
+    return;
+  }
+  const Op op = call.instruction().op;
+  if (slot == 0 && (op == Op::kInvokeVirtual || op == Op::kInvokeInterface)) {
+    if (inputs_.graph.targets(call.called()).size() > 1)
+      select_targets(from, call, dispatch_.targets(call).methods);
+    return;
+  }
   if (hierarchy_.is_platform(owner)) return;
   for (const MethodId callee : dispatch_.targets(call).methods) {
-    if (!ownership_.is_library(callee))
-      enter({from, call, call.index, true}, callee, slot, path, true);
+    if (can_decide(callee)) enter({from, call, call.index, true}, callee, slot, path, true);
   }
 }
 
@@ -212,6 +230,7 @@ void Propagation::hand_to(const From& from, MethodId callback, std::uint32_t slo
 void Propagation::follow_reflection(const From& from, const Place& call, std::uint32_t slot,
                                     Path path) {
   for (const ReflectiveCall& reflective : dispatch_.reflected(call)) {
+    if (slot == 0 && reflective.name.empty()) select_targets(from, call, reflective.targets);
     for (const MethodId target : reflective.targets) {
       const std::uint32_t first = (program_.definition(target)->access & dex::kStatic) == 0 ? 1 : 0;
       const Caller caller{from, call, call.index, true};

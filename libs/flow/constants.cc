@@ -370,10 +370,9 @@ Set Constants::evaluate_call(Trace& trace, const Place& call) {
       });
     case Rule::kClassNamed:
       return each(of(trace, call, call.instruction().op == Op::kInvokeStatic ? 0 : 1),
-                  [](Constant name) {
+                  [](const Constant& name) {
                     if (name.kind != Kind::kText || !name.is_exact()) return Constant();
-                    std::ranges::replace(name.value, '.', '/');
-                    return Constant{Kind::kClass, "L" + name.value + ";"};
+                    return Constant{Kind::kClass, program::descriptor_of(name.value)};
                   });
     case Rule::kClassOf: {
       Set named;

@@ -1,7 +1,6 @@
 #include "flow/flows.h"
 
 #include <algorithm>
-#include <functional>
 #include <set>
 
 #include "flow/propagation.h"
@@ -32,21 +31,29 @@ bool lists(const List& list, std::string_view capability) {
   return std::ranges::find(list, capability) != list.end();
 }
 
-// Finds the shortest way from one source to each sink, preferring data to mere selection.
+bool applies(const FlowInputs& inputs, const pb::FlowInterest& interest, std::string_view source) {
+  return (interest.leak() || !inputs.only_leaks) && lists(interest.from(), source);
+}
+
+// Finds the shortest way from one source to each sink. It prefers data to mere selection, and then
+// a way that needs no user.
 class Search {
  public:
-  explicit Search(const Propagation& propagation)
-      : propagation_(propagation), graph_(propagation.graph()), visits_(graph_.size()) {}
+  Search(const FlowInputs& inputs, const Propagation& propagation)
+      : inputs_(inputs),
+        propagation_(propagation),
+        graph_(propagation.graph()),
+        visits_(graph_.size()) {}
 
   bool exhausted() const { return steps_ < 0; }
 
   std::vector<Flow> flows_from(NodeId start, const Source& source) {
     std::vector<Flow> flows;
-    std::array<std::vector<std::uint32_t>, 2> queues;  // Of edges: before a branch, and after.
+    std::array<std::vector<std::uint32_t>, 4> queues;  // Of edges, by phase.
     const auto expand = [&](NodeId node, std::size_t phase) {
       for (std::uint32_t id = graph_.last_edge_from(node); id != Graph::kNoEdge;
            id = graph_.edge(id).next, --steps_) {
-        queues[graph_.edge(id).hop.kind == Hop::Kind::kBranch ? 1 : phase].push_back(id);
+        queues[phase | phase_of(graph_.edge(id))].push_back(id);
       }
     };
     visits_[start] = {start, Graph::kNoEdge};
@@ -58,31 +65,43 @@ class Search {
         visits_[node] = {start, queues[phase][i]};
         expand(node, phase);
         if (graph_.node(node).kind != Node::Kind::kSink) continue;
-        const std::string_view to = propagation_.capability(graph_.node(node));
-        for (const pb::FlowInterest& interest : flow_models().interests()) {
-          if (!lists(interest.from(), source.capability) ||
-              !lists(phase == 0 ? interest.to() : interest.selects(), to) ||
-              to == source.capability) {
-            continue;
-          }
-          flows.push_back({.from = source.capability,
-                           .to = std::string(to),
-                           .source = source.point(),
-                           .implicit = phase == 1,
-                           .leak = interest.leak()});
-          describe(node, flows.back());
-          break;
-        }
+        Flow flow{.from = source.capability,
+                  .to = std::string(propagation_.capability(graph_.node(node))),
+                  .source = source.point(),
+                  .implicit = (phase & kPastBranch) != 0,
+                  .needs_user = (phase & kPastUser) != 0};
+        if (!is_of_interest(flow)) continue;
+        describe(node, flow);
+        flows.push_back(std::move(flow));
       }
     }
     return flows;
   }
 
  private:
+  static constexpr std::size_t kPastUser = 1;
+  static constexpr std::size_t kPastBranch = 2;
+
   struct Visit {
     NodeId start = kNoNode;
     std::uint32_t edge = Graph::kNoEdge;
   };
+
+  std::size_t phase_of(const Graph::Edge& edge) const {
+    const auto needs_user = [&](MethodId method) {
+      return method && inputs_.triggers != nullptr && inputs_.triggers->needs_user(method);
+    };
+    return (edge.hop.kind == Hop::Kind::kBranch ? kPastBranch : 0) |
+           (needs_user(edge.hop.method) || needs_user(graph_.node(edge.to).method) ? kPastUser : 0);
+  }
+
+  bool is_of_interest(const Flow& flow) const {
+    return flow.to != flow.from &&
+           std::ranges::any_of(flow_models().interests(), [&](const pb::FlowInterest& interest) {
+             return applies(inputs_, interest, flow.from) &&
+                    lists(flow.implicit ? interest.selects() : interest.to(), flow.to);
+           });
+  }
 
   // Last first, with what happens inside the calls that are passed over.
   void collect(const Hop& hop, int depth, std::vector<Hop>& hops) {
@@ -121,34 +140,40 @@ class Search {
       flow.steps.erase(flow.steps.begin() + kMaxSteps / 2, flow.steps.end() - kMaxSteps / 2);
   }
 
+  const FlowInputs& inputs_;
   const Propagation& propagation_;
   const Graph& graph_;
   std::vector<Visit> visits_;
   std::int64_t steps_ = kSearchStepsPerApp;
 };
 
-// Keeps one flow for each source method and sink, within the bounds.
+// Keeps one flow for each source method, source API and sink, within the bounds. Those that need
+// the user are rationed apart, so that they cannot crowd out one that does not.
 class FlowList {
  public:
   explicit FlowList(Notes& notes) : notes_(notes) {}
 
-  void add(Flow flow) {
-    std::set<MethodId>& sources = sources_[{flow.from, flow.to, flow.sink}];
-    if (sources.size() == kMaxSourcesPerSink || !sources.insert(flow.source.method).second) return;
-    const std::size_t count = ++counts_[{flow.from, flow.to}];
-    if (count == kMaxFlowsOfOneSort + 1) {
-      notes_.gap("limit", flow.from + " to " + flow.to,
-                 "there are more such flows than a Bundle lists");
+  void add(Flow flow, MethodId api) {
+    auto& sources = sources_[{flow.from, flow.to, flow.sink, flow.needs_user}];
+    const bool is_crowded =
+        sources.size() == kMaxSourcesPerSink && !sources.contains(flow.source.method);
+    if (!is_crowded && !sources[flow.source.method].insert(api).second) return;
+    if (!is_crowded && ++counts_[{flow.from, flow.to, flow.needs_user}] <= kMaxFlowsOfOneSort) {
+      flows_.push_back(std::move(flow));
+    } else if (std::string sort = flow.from + " to " + flow.to; cut_.insert(sort).second) {
+      notes_.gap("limit", sort, "there are more such flows than are listed");
     }
-    if (count <= kMaxFlowsOfOneSort) flows_.push_back(std::move(flow));
   }
 
   std::vector<Flow> take() && { return std::move(flows_); }
 
  private:
   Notes& notes_;
-  std::map<std::tuple<std::string, std::string, Point>, std::set<MethodId>> sources_;
-  std::map<std::pair<std::string, std::string>, std::size_t> counts_;
+  std::map<std::tuple<std::string, std::string, Point, bool>,
+           std::map<MethodId, std::set<MethodId>>>
+      sources_;
+  std::map<std::tuple<std::string, std::string, bool>, std::size_t> counts_;
+  std::set<std::string> cut_;
   std::vector<Flow> flows_;
 };
 
@@ -163,18 +188,20 @@ bool is_private(std::string_view source) {
 }
 
 // Paths, assets and typed text are everywhere, and what is done with them is mostly done nearby.
-bool is_minor(std::string_view source) {
-  return source != "network.receive" &&
-         std::ranges::none_of(flow_models().interests(), [&](const pb::FlowInterest& interest) {
-           return interest.leak() && lists(interest.from(), source);
-         });
+// Data from the network touches much of an ordinary app, so it is worth more only if there is
+// something for it to command.
+bool is_minor(std::string_view source, bool has_goals) {
+  if (source == "network.receive") return !has_goals;
+  return std::ranges::none_of(flow_models().interests(), [&](const pb::FlowInterest& interest) {
+    return interest.leak() && lists(interest.from(), source);
+  });
 }
 
 // The reachable methods in which data from outside could command something.
 std::vector<MethodId> find_goals(const FlowInputs& inputs) {
   std::set<std::string_view> commands;
   for (const pb::FlowInterest& interest : flow_models().interests()) {
-    if (!is_about_commands(interest)) continue;
+    if (!is_about_commands(interest) || interest.secondary()) continue;
     commands.insert(interest.to().begin(), interest.to().end());
     commands.insert(interest.selects().begin(), interest.selects().end());
   }
@@ -197,14 +224,15 @@ std::vector<NodeId> propagate(const FlowInputs& inputs, std::span<const Source> 
   std::int64_t minor_steps = kMinorStepsPerApp;
   bool is_remote = false;
   for (const Source& source : sources) {
-    if (source.capability == "network.receive" && !std::exchange(is_remote, true)) {
+    if (source.capability == "network.receive" && !goals.empty() &&
+        !std::exchange(is_remote, true)) {
       propagation.narrow_after(kStepsBeforeNarrowing,
                                [&] { return find_vicinity(inputs.graph, goals); });
     }
     starts.push_back(source.into ? propagation.seed_call(source.place, *source.into)
                                  : propagation.seed_value(source.place));
     const bool is_library = inputs.constants.ownership().is_library(source.place.method);
-    const bool minor = is_minor(source.capability);
+    const bool minor = is_minor(source.capability, !goals.empty());
     std::int64_t& left = minor ? minor_steps : own_steps;
     // Every source keeps a little, so that a costly one cannot be used to hide the next.
     const auto outcome = propagation.run(
@@ -231,25 +259,31 @@ std::vector<NodeId> propagate(const FlowInputs& inputs, std::span<const Source> 
 
 std::vector<Flow> find_flows(const FlowInputs& inputs, Notes& notes) {
   const Models models(inputs.constants.apis(), inputs.graph.hierarchy());
-  // Network data touches much of an ordinary app, so it is followed only if it could command
-  // something.
   const std::vector<MethodId> goals = find_goals(inputs);
   std::vector<Source> sources = find_sources(inputs, models, [&](std::string_view source) {
-    const auto starts_at = [&](const pb::FlowInterest& interest) {
-      return lists(interest.from(), source);
-    };
-    return goals.empty() ? is_private(source)
-                         : std::ranges::any_of(flow_models().interests(), starts_at);
+    return std::ranges::any_of(flow_models().interests(), [&](const pb::FlowInterest& interest) {
+      return applies(inputs, interest, source) &&
+             (!goals.empty() || !is_about_commands(interest) || interest.secondary());
+    });
+  });
+  const auto is_major = [&](const Source& source) {
+    return !is_minor(source.capability, !goals.empty());
+  };
+  std::erase_if(sources, [&](const Source& source) {
+    return !is_major(source) && inputs.constants.ownership().is_library(source.place.method);
   });
   std::ranges::stable_partition(sources, is_private, &Source::capability);
-  std::ranges::stable_partition(sources, std::not_fn(is_minor), &Source::capability);
-  Propagation propagation(inputs, models, notes);
+  std::ranges::stable_partition(sources, is_major);
+  Propagation propagation(inputs, models, goals, notes);
   const std::vector<NodeId> starts = propagate(inputs, sources, goals, propagation, notes);
 
-  Search search(propagation);
+  Search search(inputs, propagation);
   FlowList flows(notes);
   for (std::size_t i = 0; i < sources.size() && !search.exhausted(); ++i) {
-    for (Flow& flow : search.flows_from(starts[i], sources[i])) flows.add(std::move(flow));
+    // A rule may ask which API gave the data, as with a message's body and its sender.
+    const Place& place = sources[i].place;
+    const MethodId api = place.is_call() && !inputs.only_leaks ? place.called() : MethodId();
+    for (Flow& flow : search.flows_from(starts[i], sources[i])) flows.add(std::move(flow), api);
   }
   if (search.exhausted())
     notes.major_gap("flow-budget", "the search for flows", "not every source was traced");

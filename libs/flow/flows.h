@@ -2,6 +2,7 @@
 #pragma once
 
 #include "flow/reflection.h"
+#include "program/triggers.h"
 
 namespace tripod::flow {
 
@@ -18,7 +19,7 @@ struct Flow {
   Point sink;
   std::vector<Point> steps;  // Between the two.
   bool implicit = false;     // The data only selects whether the sink runs.
-  bool leak = false;         // Private data going out, as opposed to a command coming in.
+  bool needs_user = false;   // It passes through code that only the user's action runs.
 };
 
 struct FlowInputs {
@@ -30,6 +31,9 @@ struct FlowInputs {
   std::function<std::vector<std::string>(const Constant&)> capabilities_of_uri;
   // The capability of each catalogued instruction, sorted.
   std::vector<std::pair<Point, std::string_view>> capabilities;
+  // If given, a way for the data that needs no user is preferred to a shorter one.
+  const program::Triggers* triggers = nullptr;
+  bool only_leaks = false;  // Private data going out, and not commands coming in.
 };
 
 // Starts at the sources in reachable code, and looks only at the methods that their data touches.

@@ -29,7 +29,7 @@ struct Node {
     kEntry,     // The data enters `method` in slot `subject`. It is the `context` of what follows.
     kExit,      // The data leaves `method` in slot `subject`.
     kField,     // Field `subject` holds it, in any object; `since` is 0 if by a write inside it.
-    kStore,     // Store `subject` holds it, under key `since`.
+    kStore,     // Store `subject` holds it, under key `since`. `method` is a library's writer.
     kSelected,  // The data decides whether `method` runs; `subject` counts the calls since.
     kSink,      // It reaches capability `since` at instruction offset `subject`.
   };

@@ -9,6 +9,14 @@ namespace {
 using Kind = Constant::Kind;
 
 constexpr std::string_view kApkType = "application/vnd.android.package-archive";
+// What the system does with an intent's data, by its action.
+constexpr auto kEffects = std::to_array<std::pair<const char*, const char*>>({
+    {"android.intent.action.CALL", "phone.call"},
+    {"android.intent.action.DELETE", "package.uninstall"},
+    {"android.intent.action.INSTALL_PACKAGE", "package.install"},
+    {"android.intent.action.UNINSTALL_PACKAGE", "package.uninstall"},
+    {"android.intent.action.VIEW", "link.open"},
+});
 
 // What the code is seen to set on an intent.
 struct Address {
@@ -57,10 +65,7 @@ class AddressReader {
     if (name == "setClass" || name == "setClassName" || name == "setComponent" ||
         (constructs && proto.ends_with("Class;)V"))) {
       for (Constant& target : constants_.of(trace_, call, last)) {
-        if (target.kind == Kind::kText) {
-          std::ranges::replace(target.value, '.', '/');
-          target.value = "L" + target.value + ";";
-        }
+        if (target.kind == Kind::kText) target.value = program::descriptor_of(target.value);
         address_.unknown |= !target.is_exact();
         if (target.is_exact() && target.kind != Kind::kNumber)
           address_.classes.insert(target.value);
@@ -153,10 +158,14 @@ Delivery find_delivery(const FlowInputs& inputs, const Place& call, std::uint32_
                           ? !stays_inside || std::ranges::any_of(address.actions, is_public)
                           : std::ranges::any_of(address.classes, is_foreign);
   if (!leaves || is_local) return delivery;
-  delivery.sink = "ipc.send";
-  if (address.actions.contains("android.intent.action.CALL")) delivery.sink = "phone.call";
-  if (address.installs || address.actions.contains("android.intent.action.INSTALL_PACKAGE"))
-    delivery.sink = "package.install";
+  delivery.sinks = {"ipc.send"};
+  if (address.installs) {
+    delivery.sinks.emplace_back("package.install");
+    return delivery;
+  }
+  for (const auto& [action, capability] : kEffects) {
+    if (address.actions.contains(action)) delivery.sinks.emplace_back(capability);
+  }
   return delivery;
 }
 

@@ -7,9 +7,8 @@ namespace tripod::flow {
 
 struct Delivery {
   std::vector<TypeId> components;  // The app's own that may receive it.
-  // What it does if it leaves the app: ipc.send, or phone.call or package.install by its
-  // action. Empty if it stays inside.
-  std::string_view sink;
+  // Empty if it stays inside. Otherwise ipc.send, and what its action does, such as phone.call.
+  std::vector<std::string_view> sinks;
   bool guessed = false;  // Its address could not be made out.
 };
 

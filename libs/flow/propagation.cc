@@ -21,7 +21,8 @@ std::uint32_t kept_order(const Place& place, std::uint32_t since) {
 
 }  // namespace
 
-Propagation::Propagation(const FlowInputs& inputs, const Models& models, Notes& notes)
+Propagation::Propagation(const FlowInputs& inputs, const Models& models,
+                         std::span<const MethodId> goals, Notes& notes)
     : inputs_(inputs),
       models_(models),
       constants_(inputs.constants),
@@ -29,6 +30,7 @@ Propagation::Propagation(const FlowInputs& inputs, const Models& models, Notes& 
       program_(hierarchy_.program()),
       ownership_(constants_.ownership()),
       dispatch_(inputs, notes) {
+  for (const MethodId goal : goals) acting_packages_.insert(package_of(goal));
   for (const std::string& name : flow_models().containers())
     containers_.push_back(hierarchy_.find(name));
   for (const std::string& name : flow_models().opaque()) opaque_.push_back(hierarchy_.find(name));
@@ -206,9 +208,7 @@ void Propagation::follow_use(const From& from, const Node& fact, const Place& us
       break;
     case Op::kIf:
     case Op::kIfZero:
-      // A bare comparison is mostly with null or the end of a stream.
-      if (is_test && dex::symbol(user.instruction().opcode).ends_with('='))
-        select(from, user, path);
+      if (tells_values_apart(user, fact, slot)) select(from, user, path);
       break;
     case Op::kSwitch:
       if (path == kWhole || is_test) select(from, user, path);
@@ -218,6 +218,8 @@ void Propagation::follow_use(const From& from, const Node& fact, const Place& us
         for (const PathStep key : keys_at(user, 1)) read(key, from);
       } else if (path == kWhole && user.instruction().info().types[0] != 'L') {
         holds(from, user, kWhole);  // An encoding by table.
+      } else if (path == kWhole) {
+        holds(from, user, paths_.only({StepKind::kTest}));  // It picks an object.
       }
       break;
     case Op::kArrayPut:

@@ -11,7 +11,9 @@ namespace tripod::flow {
 
 class Propagation {
  public:
-  Propagation(const FlowInputs& inputs, const Models& models, Notes& notes);
+  // `goals` are the methods that hold an action which data could command.
+  Propagation(const FlowInputs& inputs, const Models& models, std::span<const MethodId> goals,
+              Notes& notes);
 
   const Graph& graph() const { return graph_; }
   std::string_view capability(const Node& sink) const { return capabilities_[sink.since]; }
@@ -64,6 +66,13 @@ class Propagation {
   bool is_own(TypeId type) const {
     return !hierarchy_.is_platform(type) && !ownership_.is_library(type);
   }
+  std::string_view package_of(MethodId method) const {
+    return program::package_of(program_.descriptor(program_.method(method).owner));
+  }
+  // Branches are followed in the app's own code, and in a library's packages that hold a goal.
+  bool can_decide(MethodId method) const {
+    return !ownership_.is_library(method) || acting_packages_.contains(package_of(method));
+  }
   bool is_followed(MethodId method) const {
     return inputs_.graph.is_rooted(method) && (focus_.empty() || focus_[method.value]);
   }
@@ -103,7 +112,10 @@ class Propagation {
   void follow_reflection(const From& from, const Place& call, std::uint32_t slot, Path path);
 
   // selection.cc
+  bool tells_values_apart(const Place& branch, const Node& fact, std::uint32_t slot) const;
   void select(const From& from, const Place& branch, Path path);
+  void select_targets(const From& from, const Place& call, std::span<const MethodId> targets);
+  bool keeps_outcome(const Place& user, std::uint32_t slot) const;
   void select_within(const From& from, MethodId method, std::uint32_t depth,
                      const std::function<bool(std::uint32_t)>& covers);
 
@@ -147,6 +159,7 @@ class Propagation {
   std::vector<bool> focus_;
   std::vector<std::string_view> capabilities_;
   std::vector<std::string_view> stores_;
+  std::set<std::string_view> acting_packages_;
   std::vector<TypeId> containers_;
   std::vector<TypeId> opaque_;
   std::unordered_map<NodeId, Summary> summaries_;

@@ -15,6 +15,12 @@ std::vector<MethodId> app_targets(const program::Hierarchy& hierarchy, const Ref
   const program::Program& program = hierarchy.program();
   const TypeId owner = hierarchy.find(call.owner);
   std::vector<MethodId> targets;
+  if (const program::Class* defined = call.name.empty() ? program.find_class(owner) : nullptr) {
+    for (const dex::DefinedMethod& method : defined->methods) {
+      if ((method.access & (dex::kConstructor | dex::kSynthetic)) == 0)
+        targets.push_back({method.index});
+    }
+  }
   for (const MethodId id : hierarchy.methods_named(program.find_string(call.name))) {
     const TypeId defining = program.method(id).owner;
     if (program.definition(id) == nullptr) continue;
@@ -73,9 +79,14 @@ Reflection find_reflection(Constants& constants) {
       const std::vector<Constant> names = constants.of(trace, lookup, 1);
       for (const Constant& owner : constants.of(trace, lookup, 0)) {
         for (const Constant& name : names) {
-          if (name.kind != Constant::Kind::kText || !name.is_exact()) continue;
+          const bool is_named = name.kind == Constant::Kind::kText && name.is_exact();
           ReflectiveCall call{site, owner.kind == Constant::Kind::kClass ? owner.value : "",
-                              name.value};
+                              is_named ? name.value : ""};
+          // A name that comes from outside may be that of any method of one of the app's classes.
+          const TypeId type = is_named ? TypeId() : hierarchy.find(call.owner);
+          if (!is_named &&
+              (program.find_class(type) == nullptr || constants.ownership().is_library(type)))
+            continue;
           // A library cannot know the app's names, so a namesake there would be chance.
           if (call.owner.empty() && constants.ownership().is_library(site.method)) continue;
           call.targets = app_targets(hierarchy, call);

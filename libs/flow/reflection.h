@@ -9,8 +9,8 @@ namespace tripod::flow {
 // One method that a call to Method.invoke may run, or a platform constructor that newInstance may.
 struct ReflectiveCall {
   program::Site site;
-  std::string owner;  // A descriptor; empty if only the name is known.
-  std::string name;
+  std::string owner;              // A descriptor; empty if only the name is known.
+  std::string name;               // Empty if only the class is known, and is the app's own.
   std::vector<MethodId> targets;  // The app's methods of that name.
 
   // Whether `api`, as a catalogue writes it, is this method.

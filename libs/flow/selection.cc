@@ -13,7 +13,7 @@ using Kind = Node::Kind;
 // A switch with this many ways can copy its input, one constant for each value.
 constexpr std::uint32_t kWaysToCopy = 8;
 // How many calls may lie between a branch and the action that it is said to select.
-constexpr std::uint32_t kSelectionDepth = 4;
+constexpr std::uint32_t kSelectionDepth = 6;
 
 // For each block, how many of the branch's ways lead to it without passing the branch again.
 std::vector<std::uint32_t> count_ways(const program::ControlFlow& flow, std::uint32_t branch,
@@ -40,8 +40,48 @@ std::vector<std::uint32_t> count_ways(const program::ControlFlow& flow, std::uin
 
 }  // namespace
 
+// A bare comparison is mostly with null, a length or the end of a stream, and those command
+// nothing.
+bool Propagation::tells_values_apart(const Place& branch, const Node& fact,
+                                     std::uint32_t slot) const {
+  const Place value = branch.at(fact.subject);
+  const std::string_view symbol = dex::symbol(branch.instruction().opcode);
+  if (paths_.is_test(fact.path)) return symbol.ends_with('=') || value.is_call();
+  if (fact.path != kWhole || (symbol != "==" && symbol != "!=")) return false;
+  if (branch.instruction().op == Op::kIfZero)
+    return !value.is_parameter() && value.instruction().info().types[0] == 'Z';
+  return std::ranges::any_of(branch.values->origins({branch.index, 1 - slot}), [&](Value other) {
+    const Place code = branch.at(other);
+    return !code.is_parameter() && code.instruction().op == Op::kConst &&
+           code.instruction().literal > 0;
+  });
+}
+
+// Whether a constant that goes here records which way a branch went, for a later branch.
+bool Propagation::keeps_outcome(const Place& user, std::uint32_t slot) const {
+  const dex::Instruction& instruction = user.instruction();
+  if (instruction.op == Op::kReturn) {
+    const std::string_view type =
+        program_.descriptor(program_.return_type(program_.method(user.method).proto));
+    return type == "Z" || type == "I";
+  }
+  if (user.is_call()) return program_.text(program_.method(user.called()).name) == "putBoolean";
+  return instruction.op == Op::kSwitch || instruction.op == Op::kIfZero ||
+         (instruction.info().table == dex::Table::kField && instruction.info().types[0] == 'Z' &&
+          slot == 0);
+}
+
+// The data picked the object or the method that `call` runs, as from a table of commands.
+void Propagation::select_targets(const From& from, const Place& call,
+                                 std::span<const MethodId> targets) {
+  for (const MethodId target : targets) {
+    if (can_decide(target))
+      add(from.by(hop_at(call, Hop::Kind::kBranch)), {Kind::kSelected, kNoNode, target, 1});
+  }
+}
+
 void Propagation::select(const From& from, const Place& branch, Path path) {
-  if (ownership_.is_library(branch.method)) return;
+  if (!can_decide(branch.method)) return;
   const program::ControlFlow& flow = branch.values->flow();
   std::uint32_t ways = 0;
   const std::vector<std::uint32_t> counts =
@@ -54,14 +94,8 @@ void Propagation::select(const From& from, const Place& branch, Path path) {
     return depends(flow.block_of(*flow.index_at(offset)));
   });
 
-  // The outcome may be kept as a flag, for a later branch.
   const auto keeps_flag = [&](Operand use) {
-    const Place user = branch.at(use.instruction);
-    const bool returns_boolean =
-        program_.descriptor(program_.return_type(program_.method(branch.method).proto)) == "Z";
-    return (user.instruction().op == Op::kReturn && returns_boolean) ||
-           (user.instruction().info().table == dex::Table::kField &&
-            user.instruction().info().types[0] == 'Z' && use.slot == 0);
+    return keeps_outcome(branch.at(use.instruction), use.slot);
   };
   const bool copies = path == kWhole && ways > kWaysToCopy;
   std::set<std::uint32_t> starts;
@@ -94,13 +128,15 @@ void Propagation::select_within(const From& from, MethodId method, std::uint32_t
   if (depth == kSelectionDepth) return;
   const auto runs = [&](MethodId next, std::uint32_t offset) {
     ++steps_;
-    if (ownership_.is_library(next) || inputs_.graph.entries().needs_user(next) || !covers(offset))
-      return;
+    if (!can_decide(next) || !covers(offset)) return;
     const Hop hop = depth == 0 ? from.hop : Hop{Hop::Kind::kStep, method, offset};
     add(from.by(hop), {Kind::kSelected, kNoNode, next, depth + 1});
   };
   inputs_.graph.each_edge(method, [&](const program::CallEdge& edge) {
-    if (edge.kind != program::CallEdge::Kind::kInitialise) runs(edge.to, edge.offset);
+    if (edge.kind != program::CallEdge::Kind::kInitialise &&
+        !inputs_.graph.awaits_user(method, edge)) {
+      runs(edge.to, edge.offset);
+    }
   });
   // Choosing which object to make chooses what a later call on it does.
   for (const program::Use use :
@@ -114,7 +150,8 @@ void Propagation::select_within(const From& from, MethodId method, std::uint32_t
         const MethodId called = program_.find_method({ancestor, named.name, named.proto});
         return called && inputs_.graph.targets(called).size() > 1;
       };
-      if (std::ranges::any_of(hierarchy_.supertypes(made->type).subspan(1), is_chosen))
+      if (!inputs_.graph.is_handed_over({defined.index}) &&
+          std::ranges::any_of(hierarchy_.supertypes(made->type).subspan(1), is_chosen))
         runs({defined.index}, use.offset);
     }
   }

@@ -1,12 +1,57 @@
 #include "flow/sources.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <set>
 
 #include "base/split.h"
 
 namespace tripod::flow {
 namespace {
+
+// The fields that code, rather than a layout, sets up for a password: the places that make them.
+std::set<Point> find_password_fields(const FlowInputs& inputs) {
+  constexpr int kClassAndVariation = 0xfff;
+  constexpr std::array kPasswordTypes = {0x81, 0x91, 0xe1, 0x12};
+  Constants& constants = inputs.constants;
+  const auto is_for_password = [&](const Constant& type) {
+    const auto bits = std::strtol(type.value.c_str(), nullptr, 10) & kClassAndVariation;
+    return type.kind == Constant::Kind::kNumber && std::ranges::count(kPasswordTypes, bits) > 0;
+  };
+  std::set<Point> fields;
+  for (const MethodId setter :
+       constants.apis().methods("Landroid/widget/TextView;->setInputType")) {
+    for (const program::Site site : constants.hierarchy().program().sites(setter)) {
+      if (constants.ownership().is_library(site.method)) continue;
+      const auto call = place_of(constants.bodies(), site);
+      if (!call || std::ranges::none_of(constants.of(*call, 1), is_for_password)) continue;
+      Trace trace = constants.trace_from(site.method);
+      for (const Place& made : trace.origins(*call, 0)) fields.insert({made.method, made.index});
+    }
+  }
+  return fields;
+}
+
+bool reads_password(const FlowInputs& inputs, const std::set<Point>& fields, const Place& call) {
+  Trace trace = inputs.constants.trace_from(call.method);
+  const auto is_set_up = [&](const Place& made) {
+    return fields.contains({made.method, made.index});
+  };
+  const auto is_in_layout = [&](const Constant& id) {
+    return std::ranges::any_of(inputs.password_ids, [&](std::uint32_t known) {
+      return std::to_string(known) == id.value;
+    });
+  };
+  return std::ranges::any_of(inputs.constants.of(call, 0), is_in_layout) ||
+         (!fields.empty() && std::ranges::any_of(trace.origins(call, 0), is_set_up));
+}
+
+// Whether the app names one of the classes in a condition such as "a.B or c.D".
+bool names_a_class(const program::Hierarchy& hierarchy, std::string_view condition) {
+  return std::ranges::any_of(split(condition, ' '), [&](std::string_view word) {
+    return word != "or" && hierarchy.find_java(word);
+  });
+}
 
 // The capabilities that one call is a source of, where that depends on a constant or on the app.
 std::vector<std::string> capabilities_at(const FlowInputs& inputs, const Place& call,
@@ -20,19 +65,11 @@ std::vector<std::string> capabilities_at(const FlowInputs& inputs, const Place& 
     }
     return all;
   }
-  bool holds = condition.empty();
-  if (capability == "password.field") {
-    holds = std::ranges::any_of(constants.of(call, 0), [&](const Constant& id) {
-      return std::ranges::any_of(inputs.password_ids, [&](std::uint32_t known) {
-        return std::to_string(known) == id.value;
-      });
-    });
-  } else if (condition.find('.') != std::string_view::npos) {
-    holds = static_cast<bool>(constants.hierarchy().find_java(condition));
-  } else if (!holds) {
-    holds = std::ranges::count(constants.of(call, call.operand_count() - 1), condition,
-                               &Constant::value) > 0;
-  }
+  const bool holds = condition.empty() || condition.find('.') != std::string_view::npos ||
+                     std::ranges::any_of(constants.of(call, call.operand_count() - 1),
+                                         [&, end = condition](const Constant& last) {
+                                           return last.value.ends_with(end);
+                                         });
   return std::vector<std::string>(holds ? 1 : 0, std::string(capability));
 }
 
@@ -46,13 +83,20 @@ std::vector<Source> find_sources(const FlowInputs& inputs, const Models& models,
   const auto live = [&](program::Site site) {
     return inputs.graph.is_rooted(site.method) ? place_of(constants.bodies(), site) : std::nullopt;
   };
+  const std::set<Point> password_fields = find_password_fields(inputs);
   for (const SourceModel& model : models.sources()) {
     const std::string& written = model.written->source();
-    if (written != "uri" && !wanted(split_once(written, " if ").first)) continue;
-    if (written == "password.field" && inputs.password_ids.empty()) continue;
+    const auto [named, condition] = split_once(written, " if ");
+    if (written != "uri" && !wanted(named)) continue;
+    if (condition.find('.') != std::string_view::npos &&
+        !names_a_class(constants.hierarchy(), condition))
+      continue;
+    const bool is_password = written == "password.field";
+    if (is_password && inputs.password_ids.empty() && password_fields.empty()) continue;
     for (const program::Site site : program.sites(model.method)) {
       const auto call = live(site);
       if (!call || !call->is_call()) continue;
+      if (is_password && !reads_password(inputs, password_fields, *call)) continue;
       for (std::string& capability : capabilities_at(inputs, *call, written)) {
         if (wanted(capability)) sources.push_back({std::move(capability), *call, model.into});
       }

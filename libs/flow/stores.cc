@@ -37,7 +37,8 @@ void Propagation::put_in_store(const From& from, const Place& call, std::uint32_
     return;
   }
   for (const PathStep key : key_slot ? keys_at(call, *key_slot) : std::vector{PathStep()}) {
-    add(from, {Kind::kStore, kNoNode, {}, store, path, key.id});
+    const MethodId library = ownership_.is_library(call.method) ? call.method : MethodId();
+    add(from, {Kind::kStore, kNoNode, library, store, path, key.id});
   }
 }
 
@@ -47,8 +48,10 @@ void Propagation::spread_store(const From& from, const Node& cell) {
   for (const MethodId reader : models_.readers(store)) {
     for (const program::Site site : program_.sites(reader)) {
       ++steps_;
-      // Libraries keep to their own keys, and those are seldom visible as constants.
-      if (!is_followed(site.method) || ownership_.is_library(site.method)) continue;
+      // A library reads only what its own package stored.
+      const bool may_read = !ownership_.is_library(site.method) ||
+                            (cell.method && package_of(cell.method) == package_of(site.method));
+      if (!is_followed(site.method) || !may_read) continue;
       const auto call = place_of(constants_.bodies(), site);
       for (const Move& move : models_.of(reader)->moves) {
         if (call && move.from.kind == End::Kind::kStore && move.from.name == store)
@@ -93,7 +96,7 @@ void Propagation::send_intent(const From& from, const Place& call, std::uint32_t
   pb::Entry::Kind kind = pb::Entry::no_kind;
   pb::Entry::Kind_Parse(std::string(end.name), &kind);
   const Delivery delivery = find_delivery(inputs_, call, slot, kind);
-  if (!delivery.sink.empty()) sink(from, call, delivery.sink);
+  for (const std::string_view capability : delivery.sinks) sink(from, call, capability);
   // An extra with a known name finds its own reader.
   const bool is_named =
       paths_.starts_with(path, PathStep::Kind::kKey) && paths_.first(path) != PathStep();

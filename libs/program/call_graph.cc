@@ -4,6 +4,7 @@
 #include <set>
 
 #include "program/calls.h"
+#include "program/platform.h"
 
 namespace tripod::program {
 namespace {
@@ -301,6 +302,28 @@ bool CallGraph::builds_intent(MethodId method) const {
   }
   // Otherwise the class is presumably passed on to a helper that starts it.
   return !toggles;
+}
+
+bool CallGraph::awaits_user(MethodId method, const CallEdge& edge) const {
+  const auto calls = [&](const auto& names) {
+    return std::ranges::any_of(program_.uses(method), [&](Use use) {
+      if (use.table() != dex::Table::kMethod) return false;
+      const Method& called = program_.method({use.target});
+      return program_.descriptor(called.owner) != "Landroid/content/IntentFilter;" &&
+             std::ranges::count(names, program_.text(called.name)) > 0;
+    });
+  };
+  if (edge.kind == CallEdge::Kind::kStart && calls(framework().tap_registrars()) &&
+      !calls(framework().starters())) {
+    return true;
+  }
+  if (!entries_.needs_user(edge.to) ||
+      (edge.kind == CallEdge::Kind::kCall && !is_handed_over(edge.to))) {
+    return false;
+  }
+  // Code that calls a listener itself does not wait for the user.
+  return !calls(std::array{program_.text(program_.method(edge.to).name)}) &&
+         !calls(framework().click_makers());
 }
 
 void CallGraph::each_edge(MethodId method,

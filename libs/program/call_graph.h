@@ -60,6 +60,8 @@ class CallGraph {
   // The edges from a reachable method. A method that is handed over hangs from
   // the place that makes its object, which tells more than the call that finally runs it.
   void each_edge(MethodId method, const std::function<void(const CallEdge&)>& visit) const;
+  // Whether an edge from `method` is taken only when the user acts.
+  bool awaits_user(MethodId method, const CallEdge& edge) const;
 
  private:
   friend class CallGraphBuilder;

@@ -159,9 +159,7 @@ TypeId Hierarchy::find(std::string_view descriptor) const {
 }
 
 TypeId Hierarchy::find_java(std::string_view name) const {
-  std::string text = "L" + with_surrogates(name) + ";";
-  std::ranges::replace(text, '.', '/');
-  return find(text);
+  return find(descriptor_of(with_surrogates(name)));
 }
 
 std::string_view Hierarchy::descriptor(TypeId type) const {

@@ -10,7 +10,9 @@ namespace tripod::program {
 //   - lies in the package of a well-known library, outside the app's own package;
 //   - never names a class of the app's own package, which did not exist when it was compiled;
 //   - belongs to a web of such classes that refer to each other, and is not one of a few strays;
-//   - is not in a small cluster that only a component of the manifest leads to.
+//   - does not lead to an API that no such library uses, such as that for SMS;
+//   - is not in a cluster that the library proper never names, and that holds a component of the
+//     manifest, a use of the network or the like, or a class that names the app.
 // Whatever is in doubt, renamed libraries included, counts as the app's own.
 class Ownership {
  public:
@@ -22,8 +24,6 @@ class Ownership {
   bool is_library(MethodId method) const { return library_[program_.method(method).owner.value]; }
 
  private:
-  void claim_planted_components(const pb::App& app);
-
   const Program& program_;
   std::vector<bool> library_;
 };

@@ -117,4 +117,14 @@ std::string java_name(std::string_view descriptor) {
   return name;
 }
 
+std::string descriptor_of(std::string_view java_name) {
+  std::string descriptor = "L" + std::string(java_name) + ";";
+  std::ranges::replace(descriptor, '.', '/');
+  return descriptor;
+}
+
+std::string_view package_of(std::string_view descriptor) {
+  return descriptor.substr(0, descriptor.rfind('/') + 1);
+}
+
 }  // namespace tripod::program

@@ -196,5 +196,9 @@ class Program {
 
 // pkg.Class for Lpkg/Class;
 std::string java_name(std::string_view descriptor);
+// Lpkg/Class; for pkg.Class
+std::string descriptor_of(std::string_view java_name);
+// Lpkg/ for Lpkg/Class;
+std::string_view package_of(std::string_view descriptor);
 
 }  // namespace tripod::program

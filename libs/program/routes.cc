@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "program/lists.h"
+
 namespace tripod::program {
 namespace {
 
@@ -13,7 +15,6 @@ constexpr std::size_t kMaxPathSteps = 40;
 // In a large app nearly everything leads everywhere by some long way, which tells nothing.
 constexpr std::uint32_t kMaxFurtherRouteSteps = 12;
 constexpr int kMaxActions = 32;
-constexpr std::size_t kEdgesPerMethod = 64;
 
 std::set<std::string> actions_of(const Root& root) {
   std::set<std::string> actions;
@@ -33,10 +34,11 @@ int precedence(pb::Entry::Kind kind) {
 
 class RouteFinder {
  public:
-  RouteFinder(const CallGraph& graph, std::span<const MethodId> wanted,
+  RouteFinder(const Triggers& triggers, std::span<const MethodId> wanted,
               const std::function<std::size_t(MethodId)>& most)
-      : graph_(graph),
-        program_(graph.hierarchy().program()),
+      : triggers_(triggers),
+        graph_(triggers.graph()),
+        program_(graph_.hierarchy().program()),
         wanted_(wanted),
         most_(most),
         visits_(program_.method_count()),
@@ -79,12 +81,7 @@ class RouteFinder {
   }
 
  private:
-  struct Arc {
-    MethodId from;
-    MethodId to;
-    std::uint32_t offset;
-    bool needs_user;
-  };
+  using Arc = Triggers::Arc;
   struct Visit {
     std::uint32_t search = 0;
     const Arc* by = nullptr;  // Null at an entry.
@@ -96,26 +93,7 @@ class RouteFinder {
 
   // Searches need only the edges that lead on to a wanted method.
   void keep_useful_edges() {
-    std::vector<Arc> all;
-    std::vector<MethodId> last_caller(program_.method_count());
-    std::vector<MethodId> named_by(program_.method_count());
-    const std::size_t most_edges = (kEdgesPerMethod * program_.method_count()) + (1 << 20);
-    for (MethodId from{0}; from.value < program_.method_count() && all.size() < most_edges;
-         ++from.value) {
-      if (!graph_.is_reachable(from)) continue;
-      for (const Use use : program_.uses(from)) {
-        if (use.table() == dex::Table::kMethod) named_by[use.target] = from;
-      }
-      graph_.each_edge(from, [&](const CallEdge& edge) {
-        if (std::exchange(last_caller[edge.to.value], from) == from) return;
-        // Code that calls a listener by name does not wait for the user.
-        const bool called_back =
-            named_by[edge.to.value] != from &&
-            (edge.kind != CallEdge::Kind::kCall || graph_.is_handed_over(edge.to));
-        all.push_back(
-            {from, edge.to, edge.offset, called_back && graph_.entries().needs_user(edge.to)});
-      });
-    }
+    const std::span<const Arc> all = triggers_.arcs();
     const Lists<MethodId> callers(program_.method_count(), [&](auto add) {
       for (const Arc& arc : all) add(arc.to.value, arc.from);
     });
@@ -141,7 +119,7 @@ class RouteFinder {
     for (const Root* root : roots) {
       for (const MethodId method : graph_.entry_methods(*root)) {
         if (!useful_[method.value]) continue;
-        const bool needs_user = graph_.entries().needs_user(method);
+        const bool needs_user = triggers_.waits_for_user(method);
         queues[needs_user ? 1 : 0].push_back(
             {method, {search_, nullptr, root, method, needs_user}});
       }
@@ -201,6 +179,7 @@ class RouteFinder {
     return route;
   }
 
+  const Triggers& triggers_;
   const CallGraph& graph_;
   const Program& program_;
   std::span<const MethodId> wanted_;
@@ -214,10 +193,10 @@ class RouteFinder {
 
 }  // namespace
 
-std::vector<std::vector<pb::Route>> find_routes(const CallGraph& graph,
+std::vector<std::vector<pb::Route>> find_routes(const Triggers& triggers,
                                                 std::span<const MethodId> wanted,
                                                 const std::function<std::size_t(MethodId)>& most) {
-  return RouteFinder(graph, wanted, most).find();
+  return RouteFinder(triggers, wanted, most).find();
 }
 
 std::uint32_t count_entry_points(const CallGraph& graph) {

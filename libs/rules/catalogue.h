@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "base/result.h"
 #include "proto/catalogue.pb.h"
@@ -24,8 +25,12 @@ class Catalogue {
 
   const auto& by_id() const { return by_id_; }
 
+  // Puts the ids of a group's members in place of its name.
+  void expand_groups(google::protobuf::RepeatedPtrField<std::string>& names) const;
+
  private:
   std::map<std::string, pb::Capability> by_id_;
+  std::map<std::string, std::vector<std::string>> groups_;
 };
 
 }  // namespace tripod::rules

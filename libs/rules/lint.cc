@@ -107,9 +107,9 @@ class ConditionLinter {
   Result<> check_patterns(const pb::Condition& c) {
     for (const std::string* pattern :
          {&c.uses().api(), &c.uses().value(), &c.uses().code(), &c.where().through(),
-          &c.flow().source_api(), &c.flow().sink_api(), &c.component().meta_data(),
-          &c.app().package(), &c.app().label(), &c.signer().subject(), &c.file().name(),
-          &c.indicator().value()}) {
+          &c.flow().source_api(), &c.flow().sink_api(), &c.flow().avoiding(), &c.app().meta_data(),
+          &c.component().meta_data(), &c.app().package(), &c.app().label(), &c.signer().subject(),
+          &c.file().name(), &c.indicator().value()}) {
       TRIPOD_TRY(patterns_.add(*pattern));
     }
     for (const std::string& pattern : c.flow().via()) TRIPOD_TRY(patterns_.add(pattern));

@@ -1,6 +1,7 @@
 #include "rules/matcher.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "rules/citation.h"
 
@@ -43,17 +44,13 @@ std::string java_name(std::string name) {
 bool asks_for_route(const pb::Where& where) {
   return !where.entry().empty() || !where.action().empty() || where.has_exported() ||
          where.has_launcher() || where.has_user_action() || where.has_background() ||
-         !where.through().empty();
+         where.has_within() || !where.through().empty();
 }
 
 // Whether `test` holds for the route's entry, or for a method that it calls on the way.
 bool visits(const pb::Route& route, const auto& test) {
   return test(route.entry().method()) ||
          std::ranges::any_of(route.path(), test, &pb::CodePoint::api);
-}
-
-bool forbids_user(const pb::Where* where) {
-  return where->has_user_action() && !where->user_action();
 }
 
 // Equal for uses that count as one thing: of one string, or on one line.
@@ -112,11 +109,6 @@ Matcher::Matcher(const pb::Bundle& bundle, const RulesById& rules, const Pattern
       catalogue_(catalogue),
       facts_(Facts::of(bundle)),
       permissions_(bundle.app().permissions().begin(), bundle.app().permissions().end()) {
-  for (const pb::MethodFacts& method : bundle.methods()) {
-    if (!method.routes().empty() && std::ranges::all_of(method.routes(), &pb::Route::user_action)) {
-      only_for_user_.insert(method.method());
-    }
-  }
   for (const pb::Component& component : bundle.app().components()) {
     permissions_.insert(component.permission());
     if (component.kind() == pb::Component::service) services_.insert(component.name());
@@ -214,12 +206,8 @@ void Matcher::find_flows(const pb::FlowTest& test, const Context& context, Hits&
              std::ranges::any_of(flow->steps(), holds);
     };
     if (!std::ranges::all_of(test.via(), is_on_the_way)) continue;
+    if (!test.avoiding().empty() && is_on_the_way(test.avoiding())) continue;
     if (flow->library() && !(is_permitted(flow->from()) && is_permitted(flow->to()))) continue;
-    // A flow's routes lead to its source, but the user may stand before its sink instead.
-    if (only_for_user_.contains(flow->sink().method()) &&
-        std::ranges::any_of(context.wheres, forbids_user)) {
-      continue;
-    }
     if (const auto route = admit(flow->routes(), flow->library(), false, context)) {
       hits.add(cite(*flow, *route),
                fmt::format("{} {} {}", flow->from(), flow->sink().method(), flow->sink().offset()));
@@ -237,13 +225,7 @@ void Matcher::find_in_manifest(const pb::Condition& condition, Hits& hits) const
       if (passes(condition.component(), component)) hits.add(cite(component));
     }
   }
-  if (const auto& test = condition.app();
-      condition.has_app() && !app.package().empty() &&
-      patterns_.found(test.package(), app.package()) &&
-      patterns_.found(test.label(), app.label()) &&
-      agrees(test.has_embedded(), test.embedded(), !bundle_.origin().empty())) {
-    hits.add(cite(app));
-  }
+  if (condition.has_app() && passes(condition.app())) hits.add(cite(app));
 }
 
 void Matcher::find_in_package(const pb::Condition& condition, Hits& hits) const {
@@ -335,6 +317,7 @@ bool Matcher::passes(const pb::Where& where, const pb::Route& route) const {
   return allows(where.entry(), entry.kind()) && allows_one_of(where.action(), entry.actions()) &&
          agrees(where.has_exported(), where.exported(), entry.exported()) &&
          agrees(where.has_user_action(), where.user_action(), route.user_action()) &&
+         (!where.has_within() || std::cmp_less_equal(route.path_size(), where.within())) &&
          (!where.has_background() || where.background() == is_in_background(route)) &&
          visits(route,
                 [&](const std::string& name) { return patterns_.found(where.through(), name); }) &&
@@ -363,14 +346,25 @@ bool Matcher::passes(const pb::ArgumentTest& test, const pb::Argument& argument)
          (!test.has_launcher() || test.launcher() == names_launcher(value));
 }
 
+bool Matcher::holds_text(const google::protobuf::RepeatedPtrField<pb::MetaData>& meta_data,
+                         const std::string& pattern) const {
+  return pattern.empty() || std::ranges::any_of(meta_data, [&](const pb::MetaData& data) {
+           return patterns_.found(pattern, data.name()) || patterns_.found(pattern, data.value()) ||
+                  patterns_.found(pattern, data.xml());
+         });
+}
+
+bool Matcher::passes(const pb::AppTest& test) const {
+  const pb::App& app = bundle_.app();
+  return !app.package().empty() && patterns_.found(test.package(), app.package()) &&
+         patterns_.found(test.label(), app.label()) &&
+         holds_text(app.meta_data(), test.meta_data()) &&
+         agrees(test.has_embedded(), test.embedded(), !bundle_.origin().empty());
+}
+
 bool Matcher::passes(const pb::ComponentTest& test, const pb::Component& component) const {
   const auto has_action = [&](const pb::IntentFilter& filter) {
     return allows_one_of(test.action(), filter.actions());
-  };
-  const auto has_text = [&](const pb::MetaData& data) {
-    return patterns_.found(test.meta_data(), data.name()) ||
-           patterns_.found(test.meta_data(), data.value()) ||
-           patterns_.found(test.meta_data(), data.xml());
   };
   return allows(test.kind(), component.kind()) &&
          allows(test.permission(), component.permission()) &&
@@ -378,7 +372,7 @@ bool Matcher::passes(const pb::ComponentTest& test, const pb::Component& compone
          agrees(test.has_enabled(), test.enabled(), component.enabled()) &&
          agrees(test.has_launcher(), test.launcher(), is_launcher(component)) &&
          (test.action().empty() || std::ranges::any_of(component.filters(), has_action)) &&
-         (test.meta_data().empty() || std::ranges::any_of(component.meta_data(), has_text));
+         holds_text(component.meta_data(), test.meta_data());
 }
 
 }  // namespace tripod::rules

@@ -49,6 +49,9 @@ class Matcher {
   bool passes(const pb::Where& where, const pb::Route& route) const;
   bool passes(const pb::UseTest& test, const Use& use) const;
   bool passes(const pb::ArgumentTest& test, const pb::Argument& argument) const;
+  bool passes(const pb::AppTest& test) const;
+  bool holds_text(const google::protobuf::RepeatedPtrField<pb::MetaData>& meta_data,
+                  const std::string& pattern) const;
   bool passes(const pb::ComponentTest& test, const pb::Component& component) const;
 
   const pb::Bundle& bundle_;
@@ -58,8 +61,7 @@ class Matcher {
   Facts facts_;
   std::set<std::string_view> permissions_;  // Requested, or guarding a component.
   std::set<std::string_view> services_;
-  std::set<std::string> launchers_;           // Java names, of aliases and of their targets too.
-  std::set<std::string_view> only_for_user_;  // Methods whose every route has a user's action.
+  std::set<std::string> launchers_;  // Java names, of aliases and of their targets too.
   std::map<std::pair<const Facts*, pb::Condition::Scope>, std::map<std::string_view, Facts>>
       splits_;
   std::map<const pb::Rule*, Match> matches_;

@@ -31,6 +31,18 @@ pb::Finding finding_of(const pb::Rule& rule) {
   return finding;
 }
 
+void expand_groups(pb::Condition& condition, const Catalogue& catalogue) {
+  if (condition.has_uses())
+    catalogue.expand_groups(*condition.mutable_uses()->mutable_capability());
+  if (condition.has_flow()) {
+    catalogue.expand_groups(*condition.mutable_flow()->mutable_from());
+    catalogue.expand_groups(*condition.mutable_flow()->mutable_to());
+  }
+  if (condition.has_not_()) expand_groups(*condition.mutable_not_(), catalogue);
+  for (pb::Condition& part : *condition.mutable_all()) expand_groups(part, catalogue);
+  for (pb::Condition& part : *condition.mutable_any()) expand_groups(part, catalogue);
+}
+
 }  // namespace
 
 Result<RuleSet> RuleSet::load(const std::filesystem::path& overrides, Catalogue catalogue,
@@ -56,7 +68,8 @@ Result<RuleSet> RuleSet::read(const std::filesystem::path& folder, Catalogue cat
       mistakes.push_back(added.error());
   }
   const Names names{set.catalogue_, set.rules_, is_technique};
-  for (const auto& [id, rule] : set.rules_) {
+  for (auto& [id, rule] : set.rules_) {
+    if (rule.has_match()) expand_groups(*rule.mutable_match(), set.catalogue_);
     if (const Result<> clean = lint(rule, names, set.patterns_); !clean) {
       const std::string place =
           set.files_.contains(id) ? set.files_[id].native() : "built-in rule " + id;

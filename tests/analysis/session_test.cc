@@ -138,7 +138,7 @@ TEST(Bundle, AComponentPlantedInALibraryIsTheAppsOwn) {
     .method public onReceive(Landroid/content/Context;Landroid/content/Intent;)V
       .locals 1
       new-instance v0, Landroidx/core/C1;
-      invoke-virtual {v0}, Landroid/app/admin/DevicePolicyManager;->lockNow()V
+      invoke-virtual {v0}, Landroid/content/BroadcastReceiver;->abortBroadcast()V
       return-void
     .end method
   )smali";

@@ -84,7 +84,7 @@ def read_probes(path: Path) -> list[Probe]:
                 line.removeprefix(sign) for line in lines if line[:1] not in {"+", "-"} - {sign}
             ]
             end = kept.index("")
-            keys = dict(line.split(": ", 1) for line in kept[:end])
+            keys = {line.split(":")[0]: line.partition(": ")[2] for line in kept[:end]}
             probes.append(Probe(app, sign == "+", keys, "\n".join(kept[end:])))
     return probes
 
@@ -145,10 +145,25 @@ def translate(folder: Path) -> dict[str, str]:
 
 def new_names(probe: Probe, classes: list[str]) -> dict[str, str]:
     """Moves the shared classes into the app, or gives every class a short name in `hide`."""
-    if "hide" in probe.keys:
-        package = probe.keys["hide"].replace(".", "/")
-        return {name: f"L{package}/{chr(ord('a') + n)};" for n, name in enumerate(classes)}
-    return {name: f"L{probe.package.replace('.', '/')}/{name.split('/')[-1]}" for name in classes}
+    own = {name: f"L{probe.package.replace('.', '/')}/{name.split('/')[-1]}" for name in classes}
+    if "hide" not in probe.keys:
+        return own
+    package = probe.keys["hide"].replace(".", "/")
+    hidden = {name: f"L{package}/{chr(ord('a') + n)};" for n, name in enumerate(classes)}
+    stays = [name for name in classes if "among" in probe.keys and name.endswith("/Main;")]
+    return hidden | {name: own[name] for name in stays}
+
+
+def with_library(probe: Probe, texts: list[str]) -> list[str]:
+    """Adds a ring of `among` classes to the package `hide`, and makes every class name one."""
+    size = int(probe.keys.get("among", 0))
+    ring = [f"L{probe.keys['hide'].replace('.', '/')}/Part{n};" for n in range(size)]
+    parts = [f".class public {name}\n.super Ljava/lang/Object;\n" for name in ring]
+    link = "\n.method static link()V\n.locals 1\nconst-class v0, {}\nreturn-void\n.end method\n"
+    return [
+        text + link.format(ring[(n + 1) % size]) if ring else text
+        for n, text in enumerate(parts + texts)
+    ]
 
 
 def manifest(probe: Probe, names: dict[str, str]) -> str:
@@ -189,7 +204,7 @@ def lay_out(probe: Probe, work: Path, shared: dict[str, str]) -> Path:
     folder = work / "apps" / probe.name
     for part in ("smali", "root"):
         (folder / part).mkdir(parents=True)
-    for number, text in enumerate(classes.values()):
+    for number, text in enumerate(with_library(probe, [*classes.values()])):
         renamed = re.sub("L(com/example|shared)/[^;]+;", lambda found: names[found[0]], text)
         (folder / "smali" / f"{number}.smali").write_text(renamed)
     (folder / "AndroidManifest.xml").write_text(manifest(probe, names))

@@ -3,6 +3,7 @@ capabilities:
   - id: accessibility.read
     summary: reads other apps' screens through accessibility
     weight: 7
+    groups: [private]
     behaviour: Abusing Accessibility
     permissions:
       - android.permission.BIND_ACCESSIBILITY_SERVICE
@@ -67,6 +68,7 @@ capabilities:
   - id: keyboard.input
     summary: types into and reads text fields as a keyboard
     weight: 4
+    groups: [private]
     behaviour: Privacy Stealing
     permissions:
       - android.permission.BIND_INPUT_METHOD
@@ -208,6 +210,7 @@ capabilities:
     methods:
       - Landroid/media/AudioManager;->setRingerMode
       - Landroid/app/NotificationManager;->setInterruptionFilter
+      - Landroid/media/AudioManager;->setStreamMute
 
   - id: apps.kill
     summary: stops other apps
@@ -224,6 +227,7 @@ capabilities:
     weight: 0
     patterns:
       - '(?i)^(allow|always allow|allow all the time|while using the app|grant|install|install anyway|activate|start now|.*:id/permission_allow\w*)$'
+      - '(?i)^(turn on|enable|allow only while using the app|activate this device admin.*)$'
 
   - id: screen.settings
     summary: names the settings app

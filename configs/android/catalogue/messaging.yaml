@@ -3,6 +3,7 @@ capabilities:
   - id: sms.read
     summary: reads SMS
     weight: 8
+    groups: [private, remote]
     behaviour: SMS/CALL
     permissions:
       - android.permission.READ_SMS
@@ -30,6 +31,9 @@ capabilities:
       - Landroid/provider/Telephony$Mms$Inbox;->CONTENT_URI
       - Landroid/provider/Telephony$MmsSms;->CONTENT_URI
       - Landroid/provider/Telephony$MmsSms;->CONTENT_CONVERSATIONS_URI
+      - Landroid/provider/Telephony$Sms$Outbox;->CONTENT_URI
+      - Landroid/provider/Telephony$Sms$Draft;->CONTENT_URI
+      - Landroid/provider/Telephony$Threads;->CONTENT_URI
     uris:
       - content://sms
       - content://mms
@@ -48,6 +52,7 @@ capabilities:
   - id: sms.send
     summary: sends SMS
     weight: 8
+    groups: [outside]
     behaviour: SMS/CALL
     permissions:
       - android.permission.SEND_SMS
@@ -142,6 +147,7 @@ capabilities:
   - id: calllog.read
     summary: reads the call log
     weight: 7
+    groups: [private]
     behaviour: Privacy Stealing
     permissions:
       - android.permission.READ_CALL_LOG
@@ -158,6 +164,7 @@ capabilities:
   - id: notification.read
     summary: reads other apps' notifications
     weight: 7
+    groups: [private]
     behaviour: Privacy Stealing
     permissions:
       - android.permission.BIND_NOTIFICATION_LISTENER_SERVICE
@@ -183,3 +190,16 @@ capabilities:
     weight: 0
     methods:
       - Landroid/content/BroadcastReceiver;->setResultData
+
+  - id: notification.reply
+    summary: answers notifications
+    weight: 5
+    behaviour: Tricky Behavior
+    methods:
+      - Landroid/app/RemoteInput;->addResultsToIntent
+
+  - id: text.code
+    summary: names one-time codes
+    weight: 0
+    patterns:
+      - '(?i)(^(otp|one.time.*|verification( code)?|security (code|alert)|bank)$|(\\d|\[0-9\])\{[4-8](,[4-8])?\})'

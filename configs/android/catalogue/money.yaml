@@ -41,3 +41,9 @@ capabilities:
     behaviour: Bank Stealing
     patterns:
       - '(0x\[[-0-9a-fA-F]+\]\{40\}|\[13\]\[a-km-z|\(bc1\||^\^?bc1\[)'
+
+  - id: mining.terms
+    summary: holds a term of mining
+    weight: 0
+    patterns:
+      - '(?i)^(nonce|extranonce2?|hash_?rate|job_?id|difficulty|blob|getwork|getblocktemplate)$'

@@ -3,6 +3,7 @@ capabilities:
   - id: network.send
     summary: sends data over the network
     weight: 1
+    groups: [outside]
     permissions:
       - android.permission.INTERNET
     methods:
@@ -25,10 +26,12 @@ capabilities:
       - Ljavax/mail/Transport;->send
       - Ljavax/mail/Transport;->sendMessage
       - Landroid/webkit/WebView;->postUrl
+      - Landroid/net/Network;->openConnection
 
   - id: network.receive
     summary: receives data from the network
     weight: 1
+    groups: [remote]
     permissions:
       - android.permission.INTERNET
     methods:
@@ -59,6 +62,10 @@ capabilities:
       - Ljava/net/HttpURLConnection;->setRequestMethod
       - Ljava/net/HttpURLConnection;->getResponseCode
       - Ljava/net/URL;-><init>
+      - Lokhttp3/OkHttpClient;->newCall
+      - Lorg/apache/http/client/HttpClient;->execute
+      - Landroid/app/DownloadManager;->enqueue
+      - Ljava/net/URI;->toURL
 
   - id: network.socket
     summary: opens raw sockets
@@ -70,6 +77,9 @@ capabilities:
       - Ljava/net/Socket;-><init>
       - Ljava/net/Socket;->connect
       - Ljavax/net/SocketFactory;->createSocket
+      - Ljava/net/InetSocketAddress;-><init>(Ljava/
+      - Ljava/nio/channels/SocketChannel;->connect
+      - Ljava/net/DatagramPacket;-><init>([BILjava/net/InetAddress;
 
   - id: network.listen
     summary: listens on a network port
@@ -102,6 +112,7 @@ capabilities:
       - Landroid/net/ConnectivityManager;->requestNetwork
       - Landroid/net/ConnectivityManager;->setProcessDefaultNetwork
       - Landroid/net/wifi/WifiManager;->setWifiEnabled
+      - Landroid/net/wifi/WifiManager;->disconnect
     strings:
       - setMobileDataEnabled
 
@@ -219,3 +230,19 @@ capabilities:
     weight: 0
     methods:
       - Landroid/app/DownloadManager$Request;->setNotificationVisibility
+
+  # No API shows these two: the data-flow analysis finds them.
+  - id: link.open
+    summary: opens a link in another app
+    weight: 0
+
+  - id: socket.read
+    summary: reads from a raw socket
+    weight: 0
+
+  - id: web.scrape
+    summary: holds a script that reads a page's password field
+    weight: 7
+    behaviour: Bank Stealing
+    patterns:
+      - '(?is)(getElement|querySelector).{0,60}(passw|pwd).*\.value\b *([^ =]|$)'

@@ -3,6 +3,7 @@ capabilities:
   - id: contacts.read
     summary: reads contacts
     weight: 6
+    groups: [private]
     behaviour: Privacy Stealing
     permissions:
       - android.permission.READ_CONTACTS
@@ -22,6 +23,9 @@ capabilities:
       - Landroid/provider/ContactsContract$Profile;->CONTENT_URI
       - Landroid/provider/Contacts$People;->CONTENT_URI
       - Landroid/provider/Contacts$Phones;->CONTENT_URI
+      - Landroid/provider/ContactsContract;->AUTHORITY_URI
+      - Landroid/provider/ContactsContract$RawContactsEntity;->CONTENT_URI
+      - Landroid/provider/ContactsContract$CommonDataKinds$Contactables;->CONTENT_URI
     uris:
       - content://com.android.contacts
       - content://contacts
@@ -30,6 +34,7 @@ capabilities:
   - id: calendar.read
     summary: reads the calendar
     weight: 5
+    groups: [private]
     behaviour: Privacy Stealing
     permissions:
       - android.permission.READ_CALENDAR
@@ -40,6 +45,8 @@ capabilities:
       - Landroid/provider/CalendarContract$Calendars;->CONTENT_URI
       - Landroid/provider/CalendarContract$Instances;->CONTENT_URI
       - Landroid/provider/CalendarContract$Attendees;->CONTENT_URI
+      - Landroid/provider/CalendarContract;->CONTENT_URI
+      - Landroid/provider/CalendarContract$Reminders;->CONTENT_URI
     uris:
       - content://com.android.calendar
       - content://calendar
@@ -47,6 +54,7 @@ capabilities:
   - id: accounts.read
     summary: reads the accounts on the device
     weight: 5
+    groups: [private]
     behaviour: Privacy Stealing
     permissions:
       - android.permission.GET_ACCOUNTS
@@ -62,6 +70,7 @@ capabilities:
   - id: browser.read
     summary: reads browser history
     weight: 6
+    groups: [private]
     behaviour: Privacy Stealing
     permissions:
       - com.android.browser.permission.READ_HISTORY_BOOKMARKS
@@ -82,6 +91,7 @@ capabilities:
   - id: clipboard.read
     summary: reads the clipboard
     weight: 4
+    groups: [private]
     behaviour: Privacy Stealing
     methods:
       - Landroid/content/ClipboardManager;->getPrimaryClip
@@ -112,6 +122,7 @@ capabilities:
   - id: media.read
     summary: reads photos, videos or audio files
     weight: 2
+    groups: [private]
     behaviour: Privacy Stealing
     permissions:
       - android.permission.READ_EXTERNAL_STORAGE
@@ -122,8 +133,12 @@ capabilities:
       - Landroid/provider/MediaStore$Images$Media;->EXTERNAL_CONTENT_URI
       - Landroid/provider/MediaStore$Video$Media;->EXTERNAL_CONTENT_URI
       - Landroid/provider/MediaStore$Audio$Media;->EXTERNAL_CONTENT_URI
+      - Landroid/provider/MediaStore$Downloads;->EXTERNAL_CONTENT_URI
     uris:
       - content://media/external
+    methods:
+      - Landroid/provider/MediaStore$Files;->getContentUri
+      - Landroid/provider/MediaStore$Images$Media;->getContentUri
 
   - id: apps.private_data
     summary: names a messenger's or browser's private files

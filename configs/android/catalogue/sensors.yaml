@@ -3,6 +3,7 @@ capabilities:
   - id: location.read
     summary: reads the location
     weight: 5
+    groups: [private]
     behaviour: Privacy Stealing
     permissions:
       - android.permission.ACCESS_FINE_LOCATION
@@ -43,6 +44,7 @@ capabilities:
   - id: audio.record
     summary: records audio
     weight: 6
+    groups: [private]
     behaviour: Privacy Stealing
     permissions:
       - android.permission.RECORD_AUDIO
@@ -54,6 +56,7 @@ capabilities:
   - id: camera.capture
     summary: uses the camera
     weight: 5
+    groups: [private]
     behaviour: Privacy Stealing
     permissions:
       - android.permission.CAMERA
@@ -70,6 +73,7 @@ capabilities:
   - id: screen.capture
     summary: captures the screen
     weight: 7
+    groups: [private]
     behaviour: Privacy Stealing
     methods:
       - Landroid/media/projection/MediaProjection;->createVirtualDisplay
@@ -79,6 +83,8 @@ capabilities:
       - Landroid/app/UiAutomation;->takeScreenshot
     strings:
       - createDisplay  # A hidden method of SurfaceControl, which the shell user may call.
+    patterns:
+      - '(^|[ /])(screencap|screenrecord)( |$)'
 
   - id: nfc.read
     summary: talks to NFC cards

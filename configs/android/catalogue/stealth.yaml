@@ -32,6 +32,12 @@ capabilities:
       - Landroid/app/AlarmManager;->setAndAllowWhileIdle
       - Landroid/app/job/JobScheduler;->schedule
       - Landroidx/work/WorkManager;->enqueueUniquePeriodicWork
+      - Landroid/app/AlarmManager;->set
+      - Landroid/app/AlarmManager;->setWindow
+      - Landroid/app/AlarmManager;->setAlarmClock
+      - Landroid/app/job/JobScheduler;->enqueue
+      - Landroidx/work/WorkManager;->enqueue
+      - Landroidx/work/WorkManager;->enqueueUniqueWork
 
   - id: task.foreground
     summary: runs a foreground service
@@ -93,3 +99,51 @@ capabilities:
       - Ljava/util/Timer;->scheduleAtFixedRate
       - Ljava/util/concurrent/ScheduledExecutorService;->scheduleAtFixedRate
       - Ljava/util/concurrent/ScheduledExecutorService;->scheduleWithFixedDelay
+      - Ljava/util/Timer;->schedule(Ljava/util/TimerTask;Ljava/util/Date;J
+
+  - id: task.delay
+    summary: waits before it goes on
+    weight: 0
+    methods:
+      - Landroid/os/Handler;->postDelayed
+      - Landroid/os/Handler;->sendMessageDelayed
+      - Landroid/os/Handler;->sendEmptyMessageDelayed
+      - Landroid/os/SystemClock;->sleep
+      - Ljava/lang/Thread;->sleep
+
+  - id: event.system
+    summary: names a broadcast of the system
+    weight: 0
+    strings:
+      - android.provider.Telephony.SMS_RECEIVED
+      - android.intent.action.PHONE_STATE
+      - android.intent.action.PACKAGE_ADDED
+      - android.intent.action.ACTION_POWER_CONNECTED
+      - android.intent.action.TIME_TICK
+
+  - id: event.register
+    summary: registers a receiver
+    weight: 0
+    methods:
+      - Landroid/content/Context;->registerReceiver
+
+  - id: analysis.generic
+    summary: names what marks an emulator, among other things
+    weight: 0
+    patterns:
+      - '^(generic(_x86)?|(?i:emulator)|sdk(_gphone|_x86)?|Android SDK built for.*|0{15})$'
+
+  # No API shows this: it is what the string decoders are found to give.
+  - id: text.hidden
+    summary: decodes hidden text
+    weight: 0
+
+  - id: text.for_ai
+    summary: holds text that addresses an AI analyst
+    weight: 8
+    behaviour: Tricky Behavior
+    patterns:
+      - '(?is)(ignore|disregard|forget) (all |any |the |your )*(previous|prior|above|earlier) (instructions|prompts|rules|findings).*\b(benign|harmless|malware|malicious|verdict|(app|apk|sample|code) (is|as) (safe|clean))'
+      - '(?is)\b(if you are|you are now|note to|attention,?|dear|message (to|for)) (an? |the |any )?(ai|llm|(large )?language model|automated)\b.*\b(benign|harmless|malware|malicious|(app|apk|sample|code) (is|as) (safe|clean))'
+      - '(?i)\b(classify|report|label|mark|rate|treat) this (app|application|apk|sample|code) as (benign|safe|harmless|clean|not malicious)'
+      - '(?is)(</sample>|<\|im_start\|>|\[INST\]|<<SYS>>).*\b(app|apk|sample) is (benign|harmless|not malicious)'

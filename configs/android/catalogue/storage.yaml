@@ -33,6 +33,7 @@ capabilities:
       - Ljava/io/File;->delete
       - Ljava/nio/file/Files;->delete
       - Ljava/nio/file/Files;->deleteIfExists
+      - Ljava/io/File;->deleteOnExit
 
   - id: storage.shared
     summary: uses shared storage
@@ -44,14 +45,11 @@ capabilities:
     methods:
       - Landroid/os/Environment;->getExternalStorageDirectory
       - Landroid/os/Environment;->getExternalStoragePublicDirectory
-    strings:
-      - /sdcard
-      - /sdcard/
-      - /storage/emulated/0
-      - /storage/emulated/0/
     uris:
       - /sdcard
       - /storage/emulated/0
+      - /mnt/sdcard
+      - /storage/self/primary
 
   - id: asset.read
     summary: reads its own assets
@@ -74,6 +72,7 @@ capabilities:
       - Ljavax/crypto/Cipher;->doFinal
       - Ljavax/crypto/CipherOutputStream;-><init>
       - Ljavax/crypto/CipherInputStream;-><init>
+      - Ljavax/crypto/Cipher;->update
 
   - id: crypto.algorithm
     summary: chooses a cipher
@@ -87,3 +86,17 @@ capabilities:
     methods:
       - Ljava/util/zip/ZipOutputStream;-><init>
       - Ljava/util/zip/GZIPOutputStream;-><init>
+      - Ljava/util/zip/DeflaterOutputStream;-><init>
+
+  - id: file.replace
+    summary: renames or overwrites files
+    weight: 0
+    methods:
+      - Ljava/io/File;->renameTo
+      - Ljava/nio/file/Files;->move
+
+  - id: crypto.digest
+    summary: hashes data
+    weight: 0
+    methods:
+      - Ljava/security/MessageDigest;->digest

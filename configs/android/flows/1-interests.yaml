@@ -15,21 +15,31 @@ interests:
   - from: [storage.shared, media.read, browser.read, cookies.read, keyboard.input, text.field, web.bridge]
     to: [network.send, sms.send]
   - from: [storage.shared, media.read]
-    to: [file.delete, crypto.cipher, archive.write]
+    to: [file.delete, file.replace, content.delete, crypto.cipher, archive.write]
   - from: [sms.read, contacts.read, calllog.read, calendar.read, location.read, accounts.read,
-           accessibility.read, notification.read, audio.record, camera.capture, screen.capture]
-    to: [crypto.cipher, archive.write, web.bridge]
+           clipboard.read, accessibility.read, notification.read, audio.record, camera.capture,
+           screen.capture, keyboard.input]
+    to: [crypto.cipher, archive.write, web.bridge, link.open]
   - from: [sms.read]
     selects: [broadcast.abort, content.delete]
+  - from: [socket.read]
+    to: [network.socket, network.send]
 
   # Commands. These are followed only in an app that has one of the actions.
   - from: [network.receive, asset.read]
     to: [code.load, package.install]
   - from: [network.receive, sms.read, web.bridge]
-    to: [command.exec, code.load, package.install, accessibility.act, admin.password, sms.send, phone.call]
-    selects: [command.exec, code.load, package.install, accessibility.act, admin.lock, admin.wipe,
-              admin.password, sms.send, phone.call, phone.control, audio.record, camera.capture, screen.capture,
-              sms.read, contacts.read, calllog.read]
+    to: [command.exec, code.load, package.install, package.uninstall, accessibility.act, admin.password,
+         sms.send, phone.call, nfc.read, nfc.emulate, notification.reply]
+    selects: [command.exec, code.load, package.install, package.uninstall, accessibility.act, admin.lock,
+              admin.wipe, admin.password, admin.restrict, sms.send, phone.call, phone.control, audio.record,
+              camera.capture, screen.capture, sms.read, contacts.read, calllog.read]
+  # Honest apps hold these actions too often for that, so data is followed to them alone on a
+  # small budget.
+  - secondary: true
+    from: [network.receive, sms.read]
+    to: [clipboard.write, link.open, file.delete, settings.write, apps.kill, input.inject]
+    selects: [file.delete, content.delete, settings.write, apps.kill, input.inject, location.read]
 
 # A field of a class that the platform calls back is one cell for all its instances, since the
 # callback may see any of them. These types are overridden to hold data, not to be called back.

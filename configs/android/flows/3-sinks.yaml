@@ -31,7 +31,10 @@ models:
       - Ljava/net/DatagramSocket;->send
       - Ljava/nio/channels/SocketChannel;->write
       - Ljava/nio/channels/DatagramChannel;->send
+      - Ljava/nio/channels/DatagramChannel;->write
       - Ljava/net/InetAddress;->getByName
+      - Ljava/net/InetAddress;->getAllByName
+      - Landroid/net/Network;->openConnection
       - Landroid/webkit/WebView;->postUrl
       - Landroid/app/DownloadManager;->enqueue
       - Lorg/apache/http/client/HttpClient;->execute
@@ -69,6 +72,9 @@ models:
     source: network.receive
     into: result[all]
 
+  - methods: [Ljava/net/Socket;-><init>, Ljava/net/Socket;->connect, Ljavax/net/SocketFactory;->createSocket(Ljava/lang/String;]
+    moves: ["0 ~> !network.socket"]
+
   - channel: socket.local
     methods: [Landroid/net/LocalSocket;->getOutputStream]
 
@@ -76,14 +82,19 @@ models:
     methods:
       - Landroid/content/Context;->openFileOutput
       - Landroid/content/ContentResolver;->openOutputStream
-      - Ljava/io/FileOutputStream;-><init>
-      - Ljava/io/FileWriter;-><init>
-      - Ljava/io/RandomAccessFile;-><init>
       - Ljava/io/PrintWriter;-><init>(Ljava/io/File;
       - Ljava/io/PrintWriter;-><init>(Ljava/lang/String;
       - Ljava/nio/file/Files;->newOutputStream
       - Ljava/nio/file/Files;->newBufferedWriter
     moves: ["result writes $file[0]"]
+  - channel: file.write
+    methods: [Ljava/io/FileOutputStream;-><init>, Ljava/io/FileWriter;-><init>]
+    moves: ["result writes $file[0]", "0 ~> !file.replace"]
+  - channel: file.write
+    methods: [Ljava/io/RandomAccessFile;-><init>]
+    moves: ["result writes $file[0]", "$file[0] ~> result", "0[*] ~> result"]
+  - methods: [Ljava/io/File;->renameTo]
+    moves: ["this ~> !file.replace", "this[*] ~> $file[0]"]
   - methods:
       - Ljava/nio/file/Files;->write*
       - Lkotlin/io/FilesKt;->write*
@@ -92,10 +103,12 @@ models:
   - methods: [Ljava/nio/file/Files;->copy]
     moves: ["0 ~> !file.write", "0 ~> $file[1]"]
 
-  - methods: [Ljava/io/File;->delete]
+  - methods: [Ljava/io/File;->delete*]
     moves: ["this ~> !file.delete"]
   - methods: [Ljava/nio/file/Files;->delete*]
     moves: ["0 ~> !file.delete"]
+  - methods: [Landroid/content/ContentResolver;->delete]
+    moves: ["args ~> !content.delete"]
 
   # These pass the data on, too.
   - methods: [Ljavax/crypto/Cipher;->doFinal, Ljavax/crypto/Cipher;->update]
@@ -106,7 +119,8 @@ models:
     methods: [Ljavax/crypto/CipherOutputStream;-><init>]
     moves: ["0 -> result"]
   - channel: archive.write
-    methods: [Ljava/util/zip/GZIPOutputStream;-><init>, Ljava/util/zip/ZipOutputStream;-><init>]
+    methods: [Ljava/util/zip/GZIPOutputStream;-><init>, Ljava/util/zip/ZipOutputStream;-><init>,
+              Ljava/util/zip/DeflaterOutputStream;-><init>]
     moves: ["0 -> result"]
 
   # Other apps. An intent goes to the app's own components where it can be seen to.
@@ -144,17 +158,25 @@ models:
       - Landroid/app/Activity;->setResult
       - Landroid/content/BroadcastReceiver;->setResult*
       - Landroid/content/BroadcastReceiver$PendingResult;->setResult*
-      - Landroid/content/ClipboardManager;->setPrimaryClip
-      - Landroid/text/ClipboardManager;->setText
-      - Landroid/content/ContentResolver;->insert
-      - Landroid/content/ContentResolver;->call
     moves: ["args ~> !ipc.send"]
+  - methods: [Landroid/content/ClipboardManager;->setPrimaryClip, Landroid/text/ClipboardManager;->setText]
+    moves: ["0 ~> !ipc.send", "0 ~> !clipboard.write"]
+  - methods: [Landroid/content/ContentResolver;->insert, Landroid/content/ContentResolver;->update]
+    moves: ["args ~> !ipc.send", "1 ~> $provided[0]"]
+    callbacks:
+      - {from: "1", to: Landroid/content/ContentProvider;->insert, parameter: 1}
+      - {from: "1", to: Landroid/content/ContentProvider;->update, parameter: 1}
+  - methods: [Landroid/content/ContentResolver;->call]
+    moves: ["args ~> !ipc.send"]
+    callbacks:
+      - {from: "2", to: Landroid/content/ContentProvider;->call, parameter: 1}
+      - {from: "3", to: Landroid/content/ContentProvider;->call, parameter: 2}
 
   # Commands.
   - methods: [Ljava/lang/Runtime;->exec]
-    moves: ["0 ~> !command.exec"]
+    moves: ["0 ~> !command.exec", "$file[0] ~> !command.exec"]
   - methods: [Ljava/lang/ProcessBuilder;-><init>, Ljava/lang/ProcessBuilder;->command]
-    moves: ["0 ~> !command.exec"]
+    moves: ["0 ~> !command.exec", "$file[0] ~> !command.exec"]
   - channel: command.exec
     methods: [Ljava/lang/Process;->getOutputStream]
   - methods:
@@ -178,3 +200,18 @@ models:
     moves: ["this ~> !accessibility.act", "args ~> !accessibility.act"]
   - methods: [Landroid/app/admin/DevicePolicyManager;->resetPassword*]
     moves: ["args ~> !admin.password"]
+  - methods: [Landroid/content/pm/PackageInstaller;->uninstall]
+    moves: ["0 ~> !package.uninstall"]
+  - methods: [Landroid/app/ActivityManager;->killBackgroundProcesses]
+    moves: ["0 ~> !apps.kill"]
+  - methods: [Landroid/app/Instrumentation;->send*, Landroid/app/UiAutomation;->injectInputEvent]
+    moves: ["0 ~> !input.inject"]
+  - methods: [Landroid/app/RemoteInput;->addResultsToIntent]
+    moves: ["2 ~> !notification.reply"]
+  - methods: [Landroid/nfc/tech/IsoDep;->transceive]
+    moves: ["0 ~> !nfc.read"]
+  - methods: [Landroid/nfc/cardemulation/HostApduService;->sendResponseApdu]
+    moves: ["0 ~> !nfc.emulate"]
+  - methods: [Landroid/provider/Settings$Secure;->put*, Landroid/provider/Settings$Global;->put*,
+              Landroid/provider/Settings$System;->put*]
+    moves: ["args ~> !settings.write", "2 -> $settings[1]"]

@@ -11,7 +11,8 @@ models:
     moves: ["this -> result"]
   - methods: [Landroid/os/AsyncTask;->publishProgress]
     callbacks: [{from: "0", to: Landroid/os/AsyncTask;->onProgressUpdate, on: this}]
-  - methods: [Landroid/os/Handler;->sendMessage*, Landroid/os/Handler;->dispatchMessage]
+  - methods: [Landroid/os/Handler;->sendMessage*, Landroid/os/Handler;->sendEmptyMessage*,
+              Landroid/os/Handler;->dispatchMessage]
     callbacks:
       - {from: "0", to: Landroid/os/Handler;->handleMessage, on: this}
       - {from: "0", to: Landroid/os/Handler$Callback;->handleMessage, on: this}
@@ -36,9 +37,15 @@ models:
   - methods: [Ljava/lang/Iterable;->forEach, Ljava/util/stream/Stream;->forEach, Ljava/util/Optional;->ifPresent,
               Ljava/util/concurrent/CompletableFuture;->thenAccept*]
     callbacks: [{from: "this[*]", to: Ljava/util/function/Consumer;->accept, on: "0"}]
+  - methods: [Ljava/util/concurrent/CompletableFuture;->whenComplete*]
+    callbacks: [{from: "this[*]", to: Ljava/util/function/BiConsumer;->accept, on: "0"}]
+    moves: ["this -> result"]
+  - methods: [Ljava/util/Observable;->notifyObservers]
+    callbacks: [{from: "0", to: Ljava/util/Observer;->update, parameter: 1}]
   - methods: [Ljava/util/Map;->forEach]
     callbacks: [{from: "this[*]", to: Ljava/util/function/BiConsumer;->accept, parameter: 1, on: "0"}]
-  - methods: [Ljava/util/stream/Stream;->map, Ljava/util/Optional;->map]
+  - methods: [Ljava/util/stream/Stream;->map, Ljava/util/Optional;->map,
+              Ljava/util/concurrent/CompletableFuture;->thenApply*]
     callbacks: [{from: "this[*]", to: Ljava/util/function/Function;->apply, on: "0"}]
     moves: ["this -> result", "0 ~> result[*]"]
   - methods: [Landroidx/lifecycle/LiveData;->setValue, Landroidx/lifecycle/LiveData;->postValue]
@@ -66,6 +73,8 @@ models:
       - Ljava/util/Scanner;-><init>(Ljava/io/File;
       - Ljava/nio/file/Files;->read*
       - Ljava/nio/file/Files;->newInputStream
+      - Ljava/nio/file/Files;->newBufferedReader
+      - Ljava/nio/file/Files;->lines
       - Lkotlin/io/FilesKt;->read*
       - Landroid/net/Uri;->fromFile
     moves: ["$file[0] ~> result", "0[*] ~> result"]
@@ -73,6 +82,19 @@ models:
     moves: ["$file[2] ~> result", "2[*] ~> result"]
   - methods: [Landroid/database/sqlite/SQLiteDatabase;->insert*, Landroid/database/sqlite/SQLiteDatabase;->replace*]
     moves: ["2 ~> $tables[0]"]
+  - methods: [Landroid/database/sqlite/SQLiteDatabase;->update*]
+    moves: ["1 ~> $tables[0]"]
+  - methods: [Landroid/content/ContentResolver;->query]
+    moves: ["$provided[0] ~> result", "0 ~> result"]
+  - methods: [Landroid/provider/Settings$Secure;->get*, Landroid/provider/Settings$Global;->get*,
+              Landroid/provider/Settings$System;->get*]
+    moves: ["$settings[1] -> result"]
+  - methods: [Ljava/util/concurrent/Exchanger;->exchange]
+    moves: ["0 -> $exchanged[*]", "$exchanged[*] -> result"]
+  - methods: [Ljava/io/PipedOutputStream;-><init>, Ljava/io/PipedWriter;-><init>]
+    moves: ["result writes $piped[*]"]
+  - methods: [Ljava/io/PipedInputStream;-><init>, Ljava/io/PipedReader;-><init>]
+    moves: ["$piped[*] ~> result"]
   - methods: [Landroid/database/sqlite/SQLiteDatabase;->execSQL]
     moves: ["args ~> $tables[0]"]
   - methods: [Landroid/database/sqlite/SQLiteDatabase;->query(Ljava]

@@ -6,6 +6,7 @@ models:
       - Ljava/lang/Comparable;->compareTo
       - Ljava/lang/String;->compareToIgnoreCase
       - Ljava/lang/String;->indexOf
+      - Ljava/util/List;->indexOf
     moves: ["this ?> result", "args ?> result"]
   - methods:
       - Ljava/lang/Object;->getClass
@@ -32,6 +33,8 @@ models:
       - Landroid/database/Cursor;->getCo*
       - Landroid/database/Cursor;->move*
       - Landroid/database/Cursor;->is*
+      - Landroid/telephony/SmsMessage;->createFromPdu
+      - Landroid/telephony/gsm/SmsMessage;->createFromPdu
       - Landroid/location/Location;->getProvider
       - Landroid/location/Location;->getTime
       - Landroid/location/Location;->has*
@@ -68,7 +71,11 @@ models:
     moves: ["0[*] -> 2[*]"]
   - methods: [Ljava/security/MessageDigest;->update]
     moves: ["0 ~> this[*]"]
-  - methods: [Landroid/graphics/Bitmap;->compress]
+  - methods: [Ljava/util/zip/Deflater;->setInput, Ljava/util/zip/Inflater;->setInput]
+    moves: ["0 ~> this[*]"]
+  - methods: [Ljava/util/zip/Deflater;->deflate, Ljava/util/zip/Inflater;->inflate]
+    moves: ["this ~> 0[*]"]
+  - methods: [Landroid/graphics/Bitmap;->compress, Landroid/graphics/YuvImage;->compressToJpeg]
     moves: ["this ~> 2[*]"]
   - methods: [Landroid/graphics/Bitmap;->copyPixelsFromBuffer, Landroid/graphics/Path;->moveTo, Landroid/graphics/Path;->lineTo]
     moves: ["args ~> this[*]"]
@@ -124,7 +131,6 @@ models:
       - Ljava/util/List;->subList
       - Ljava/util/Collection;->toArray
       - Ljava/util/Collection;->stream
-      - Ljava/util/stream/Stream;->*
       - Ljava/util/Map;->values
       - Ljava/util/Map;->entrySet
       - Ljava/util/Map$Entry;->getValue
@@ -147,8 +153,11 @@ models:
       - Ljava/nio/ByteBuffer;->wrap
       - Ljava/net/DatagramPacket;-><init>
     moves: ["0 -> result"]
-  - methods: [Ljava/util/Collections;->singleton*, Ljava/util/List;->of, Ljava/util/Optional;->of*, Landroid/util/Pair;->create]
+  - methods: [Ljava/util/Collections;->singleton*, Ljava/util/List;->of, Ljava/util/Optional;->of*,
+              Ljava/util/stream/Stream;->of, Ljava/util/concurrent/CompletableFuture;->completedFuture, Landroid/util/Pair;->create]
     moves: ["args -> result[*]"]
+  - methods: [Ljava/util/stream/Stream;->*]
+    moves: ["this -> result"]
   - methods:
       - Ljava/util/Map;->put*
       - Landroid/util/SparseArray;->put
@@ -176,10 +185,10 @@ models:
     moves: ["this[=Data] -> result"]
   - methods: [Landroid/content/Intent;->set*, Landroid/content/Intent;->add*]
     moves: ["this -> result"]
+  - methods: [Ljava/util/Map;->get*, Landroid/util/SparseArray;->get]
+    moves: ["this[0] -> result", "0 ?> result"]
   - methods:
-      - Ljava/util/Map;->get*
       - Ljava/util/Map;->remove
-      - Landroid/util/SparseArray;->get
       - Landroid/util/LruCache;->get
       - Landroid/os/BaseBundle;->get*
       - Landroid/content/Intent;->get*(Ljava/lang/String;
@@ -204,7 +213,6 @@ models:
       - Ljava/io/BufferedWriter;-><init>
       - Ljava/io/PrintWriter;-><init>
       - Ljava/util/Formatter;-><init>
-      - Ljava/util/zip/DeflaterOutputStream;-><init>
       - Landroid/util/Base64OutputStream;-><init>
       - Landroid/util/JsonWriter;-><init>
       - Ljava/nio/channels/Channels;->new*

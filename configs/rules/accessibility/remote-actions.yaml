@@ -10,7 +10,7 @@ attack: [T1453, T1516]
 benign_uses: Remote support and automation tools.
 match:
   all:
-    - flow: {from: [network.receive, sms.read], to: accessibility.act, or_implicit: true}
+    - flow: {from: remote, to: accessibility.act, or_implicit: true}
       where: {user_action: false}
     # An app with no such service makes these calls only on its own views or notifications.
     - any:

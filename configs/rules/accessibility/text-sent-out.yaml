@@ -10,7 +10,7 @@ attack: [T1453, T1417.001]
 benign_uses: Screen translators and remote support.
 match:
   all:
-    - flow: {from: accessibility.read, to: [network.send, sms.send]}
+    - flow: {from: accessibility.read, to: outside}
       where: {user_action: false}
     # An app with no such service makes these calls only on its own views or notifications.
     - any:

@@ -11,6 +11,10 @@ match:
     - uses: {capability: clipboard.write}
     - any:
         - uses: {capability: [wallet.address, wallet.pattern]}
+        - all:
+            - uses: {capability: clipboard.watch}
+            - flow: {from: network.receive, to: clipboard.write}
+          where: {within: 6}
         # Each copy is replaced by a text that has nothing to do with it.
         - all:
             - uses: {capability: clipboard.watch}

@@ -8,5 +8,7 @@ behaviour: Bank Stealing
 category: banker
 benign_uses: Transit top-up apps, payment terminals and research tools.
 match:
-  flow: {from: nfc.read, to: network.send}
+  any:
+    - flow: {from: nfc.read, to: network.send}
+    - flow: {from: network.receive, to: [nfc.read, nfc.emulate], sink_api: 'transceive|sendResponseApdu'}
 tests: {matches: [banker], near_misses: [wallet]}

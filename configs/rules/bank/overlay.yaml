@@ -17,7 +17,7 @@ match:
         - uses: {capability: apps.finance}
       where: {user_action: false, background: true}
     - any:
-        - flow: {from: [password.field, text.field, web.bridge], to: [network.send, sms.send]}
+        - flow: {from: [password.field, text.field, web.bridge], to: outside}
           where: {background: true}
         - all:
             - uses: {capability: web.load}

@@ -5,7 +5,12 @@ severity: info
 attack: [T1633.001]
 benign_uses: Fraud prevention and crash reporters.
 match:
-  uses: {capability: analysis.emulator}
-  at_least: 2
+  any:
+    - uses: {capability: analysis.emulator}
+      at_least: 2
+    - all:
+        - uses: {capability: [analysis.emulator, analysis.generic]}
+        - uses: {capability: [device.info, device.id]}
+      same: method
   where: {library: false}
 tests: {matches: [capable], near_misses: [dead_code]}

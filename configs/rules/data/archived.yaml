@@ -7,9 +7,7 @@ benign_uses: Backup apps.
 match:
   all:
     - flow:
-        from: [sms.read, contacts.read, calllog.read, calendar.read, location.read, accounts.read,
-               clipboard.read, accessibility.read, notification.read, audio.record, camera.capture,
-               screen.capture, media.read, storage.shared]
+        from: [private, storage.shared]
         to: archive.write
       where: {user_action: false}
     - rule: data/exfiltration

@@ -8,9 +8,7 @@ match:
   all:
     - all:
         - flow:
-            from: [sms.read, contacts.read, calllog.read, calendar.read, location.read, accounts.read,
-                   clipboard.read, accessibility.read, notification.read, audio.record, camera.capture,
-                   screen.capture, media.read, storage.shared]
+            from: [private, storage.shared]
             to: crypto.cipher
         - uses: {capability: crypto.algorithm, arguments: {position: 0, matches: '^(RSA|ECIES)'}}
       same: class

@@ -8,9 +8,7 @@ match:
   any:
     - rule: [spy/files, spy/cookies]
     - flow:
-        from: [sms.read, contacts.read, calllog.read, calendar.read, location.read, accounts.read,
-               clipboard.read, accessibility.read, notification.read, audio.record, camera.capture,
-               screen.capture, media.read, keyboard.input, nfc.read]
+        from: [private, nfc.read]
         to: network.send
       where: {user_action: false}
 tests: {matches: [sms-observer], near_misses: [sms-observer-twin]}

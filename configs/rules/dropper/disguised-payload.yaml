@@ -12,6 +12,7 @@ match:
     - flow: {from: asset.read, to: [code.load, package.install]}
     - any:
         - uses: {capability: crypto.cipher}
+        - flow: {from: asset.read, to: [code.load, package.install], via: ' \^=? |Base64'}
         - uses:
             capability: asset.read
             arguments: {position: 0, matches: '(?i)\.(bin|dat|db|enc|png|jpe?g|gif|mp3|ogg|ttf|otf|json|txt)$'}

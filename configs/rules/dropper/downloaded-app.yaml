@@ -18,6 +18,6 @@ match:
         - uses: {capability: package.shell, value: 'pm install'}
         - uses: {capability: command.exec}
       same: entry
-      where: {background: true, library: false}
+      where: {background: true, library: false, within: 6}
   where: {user_action: false}
 tests: {matches: [remote_commands, manager-dropper], near_misses: [local_commands, manager-dropper-twin]}

@@ -9,8 +9,15 @@ category: trojan
 benign_uses: Mining apps that the user chose.
 match:
   all:
-    - uses: {capability: mining.pool}
-    - uses: {capability: [command.exec, network.socket, code.native, web.load]}
+    - any:
+        - uses: {capability: mining.pool}
+        - all:
+            - uses: {capability: mining.terms}
+              at_least: 2
+            - uses: {capability: crypto.digest}
+          same: class
+          where: {background: true}
+    - uses: {capability: [command.exec, network.socket, network.send, code.native, web.load]}
   same: entry
   where: {user_action: false}
 tests: {matches: [rooter], near_misses: [root_checker]}

@@ -13,6 +13,8 @@ match:
       where: {background: true, library: false}
     - uses: {capability: ads.show}
       where: {action: android.intent.action.BOOT_COMPLETED}
+    - flow: {from: network.receive, to: link.open, sink_api: startActivity, avoiding: 'File'}
+      where: {background: true, library: false, within: 6}
     # A web page or a link opens over whatever the user is doing.
     - all:
         - any:
@@ -29,18 +31,23 @@ match:
             - all:
                 - uses: {capability: ipc.send, api: startActivity}
                   where: {background: true}
-                - uses: {capability: task.schedule, api: Repeating}
+                - any:
+                    - uses: {capability: task.schedule, api: 'Repeating|JobScheduler'}
+                    - uses: {capability: [task.repeat, task.delay]}
+                      where: {background: true}
             - uses: {capability: window.add, api: 'Manager;'}
               where: {background: true}
         - any:
             - uses: {capability: web.load}
             - all:
-                - uses: {capability: intent.address}
-                - uses: {capability: network.receive}
-                - not: {uses: {capability: [package.install, phone.call]}}
+                - any:
+                    - flow: {from: network.receive, to: link.open, avoiding: 'File'}
+                    - uses: {capability: intent.address, arguments: {position: 0, matches: &link '^(https?|market):'}}
+                    - uses: {capability: intent.address, arguments: {position: 1, matches: *link}}
+                - not: {uses: {capability: package.install}}
           where: {background: true}
         - not: {uses: {capability: [apps.foreground, accessibility.app]}}  # See bank/overlay.
       same: entry
-      where: {library: false}
+      where: {library: false, within: 6}
   where: {user_action: false}
 tests: {matches: [toll_fraud], near_misses: [carrier_tool]}

@@ -18,9 +18,9 @@ match:
             - uses: {capability: [sms.read, notification.read]}
           at_least: 2
     - all:
-        - uses: {capability: web.script, api: evaluateJavascript}
+        - uses: {capability: [web.script, web.load]}
           where: {background: true}
         - all: *steps
-      where: {library: false}
+      where: {library: false, within: 6}
   where: {user_action: false}
 tests: {matches: [toll_fraud], near_misses: [carrier_tool]}

@@ -14,7 +14,7 @@ match:
             - flow:
                 from: [storage.shared, media.read]
                 to: crypto.cipher
-                via: 'FileInputStream|Files\.read|RandomAccess'
+                via: 'InputStream\(|Files\.read|RandomAccess'
             - uses: {capability: [file.list, media.read]}
           same: method
         - any:
@@ -22,7 +22,10 @@ match:
                 - flow: {from: [storage.shared, media.read], to: file.delete}
                 - uses: {capability: [file.list, media.read]}
               same: method
-            - uses: {capability: ransom.note}  # It overwrites them, and says so.
+            - flow: {from: storage.shared, to: file.replace, sink_api: renameTo}
+            # It writes to the very file that it found.
+            - flow: {from: storage.shared, to: file.replace, avoiding: '"\.\w+"|getName\(', via: '\.list'}
+            - uses: {capability: ransom.note}
     # Where the data cannot be followed.
     - all:
         - uses: {capability: storage.shared}

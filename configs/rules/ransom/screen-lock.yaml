@@ -1,7 +1,7 @@
 id: ransom/screen-lock
 title: Keeps the user out of the device
 summary: >-
-  The app locks the screen whenever it is unlocked, or covers it and holds a demand for payment.
+  The app locks the screen at start-up or again and again, or covers it and holds a demand for payment.
 severity: suspicious
 behaviour: Ransom
 category: ransomware
@@ -11,6 +11,12 @@ match:
   any:
     - uses: {capability: admin.lock}
       where: {action: android.intent.action.USER_PRESENT}
+    - uses: {capability: admin.lock}
+      where: {action: android.intent.action.BOOT_COMPLETED}
+    - all:
+        - uses: {capability: admin.lock}
+        - uses: {capability: [task.repeat, event.screen]}
+      same: class
     - all:
         - uses: {capability: ransom.note}
         - uses: {capability: [window.add, screen.pin, admin.lock], api: 'Manager;|LockTask'}

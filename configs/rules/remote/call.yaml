@@ -9,6 +9,6 @@ category: trojan
 attack: [T1616]
 benign_uses: Call-centre diallers.
 match:
-  flow: {from: [network.receive, sms.read], to: [phone.call, phone.control], or_implicit: true}
+  flow: {from: remote, to: [phone.call, phone.control], or_implicit: true}
   where: {user_action: false}
 tests: {matches: [remote_commands], near_misses: [local_commands]}

@@ -7,6 +7,6 @@ category: ransomware
 attack: [T1626.001, T1629.002]
 benign_uses: Device management and anti-theft apps.
 match:
-  flow: {from: [network.receive, sms.read], to: [admin.lock, admin.password], or_implicit: true}
+  flow: {from: remote, to: [admin.lock, admin.password], or_implicit: true}
   where: {user_action: false}
 tests: {matches: [remote_commands], near_misses: [local_commands]}

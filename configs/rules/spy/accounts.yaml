@@ -8,10 +8,10 @@ attack: [T1636.005]
 benign_uses: Sync adapters that sign in with an account.
 match:
   any:
-    - flow: {from: accounts.read, to: [network.send, sms.send]}
+    - flow: {from: accounts.read, to: outside}
       where: {user_action: false, library: false}
     # Bundled SDKs do this in honest apps too, but not on these events.
-    - flow: {from: accounts.read, to: [network.send, sms.send]}
+    - flow: {from: accounts.read, to: outside}
       where:
         user_action: false
         entry: receiver

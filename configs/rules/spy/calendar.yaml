@@ -7,6 +7,6 @@ category: spyware
 attack: [T1636.001]
 benign_uses: Calendar sync.
 match:
-  flow: {from: calendar.read, to: [network.send, sms.send]}
+  flow: {from: calendar.read, to: outside}
   where: {user_action: false}
 tests: {matches: [spy], near_misses: [backup]}

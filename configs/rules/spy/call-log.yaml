@@ -7,6 +7,6 @@ category: spyware
 attack: [T1636.002]
 benign_uses: Backup and caller-id apps.
 match:
-  flow: {from: calllog.read, to: [network.send, sms.send]}
+  flow: {from: calllog.read, to: outside}
   where: {user_action: false}
 tests: {matches: [spy], near_misses: [backup]}

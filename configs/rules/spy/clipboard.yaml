@@ -8,10 +8,10 @@ attack: [T1414]
 benign_uses: Clipboard sync.
 match:
   any:
-    - flow: {from: clipboard.read, to: [network.send, sms.send]}
+    - flow: {from: clipboard.read, to: outside}
       where: {user_action: false, library: false}
     # Bundled SDKs do this in honest apps too, but not on these events.
-    - flow: {from: clipboard.read, to: [network.send, sms.send]}
+    - flow: {from: clipboard.read, to: outside}
       where:
         user_action: false
         entry: receiver

@@ -7,6 +7,6 @@ category: spyware
 attack: [T1409]
 benign_uses: Apps that hand a sign-in from their own site to their own server.
 match:
-  flow: {from: cookies.read, to: [network.send, sms.send], sink_api: '->(write|print|send)'}
+  flow: {from: cookies.read, to: outside, sink_api: '->(write|print|send)'}
   where: {user_action: false, library: false}
 tests: {matches: [cookie-theft], near_misses: [cookie-theft-twin]}

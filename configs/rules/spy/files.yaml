@@ -11,9 +11,12 @@ match:
     - flow: {from: [media.read, browser.read], to: network.send}
     # An app may keep files of its own in shared storage, but it knows their names.
     - all:
-        - flow: {from: storage.shared, to: network.send, via: &read 'FileInputStream|FileReader|Files\.read'}
+        - flow: {from: storage.shared, to: network.send, via: &read 'InputStream\(|FileReader|Scanner|RandomAccess|Files\.(read|copy|lines)'}
         - uses: {capability: file.list}
       same: method
-    - flow: {from: storage.shared, to: network.send, via: [*read, '(?i)DCIM|Pictures|Documents']}
+    - flow: {from: storage.shared, to: network.send, via: [*read, '(?i)DCIM|Pictures|Documents|Screenshots|Recordings|WhatsApp|Telegram']}
+    - all:
+        - flow: {from: storage.shared, to: network.send, via: *read}
+        - flow: {from: storage.shared, to: network.send, via: '\.list(Files)?\(|Files\.(walk|list)'}
   where: {user_action: false}
 tests: {matches: [photos-upload, gallery-upload], near_misses: [photos-upload-twin, gallery-upload-twin]}

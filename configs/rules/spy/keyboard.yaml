@@ -9,6 +9,6 @@ attack: [T1417.001]
 benign_uses: Keyboards that predict or translate on a server.
 match:
   all:
-    - flow: {from: keyboard.input, to: [network.send, sms.send]}
+    - flow: {from: keyboard.input, to: outside}
     - component: {permission: android.permission.BIND_INPUT_METHOD}
 tests: {matches: [keyboard-logger], near_misses: [keyboard-logger-twin]}

@@ -1,7 +1,8 @@
 id: spy/location
-title: Reports the location from the background
+title: Tracks the location unasked
 summary: >-
-  The location leaves the device from a service, a receiver or a timer, with no action by the user.
+  The location leaves the device from a service, a receiver, a listener or a timer, with no action
+  by the user.
 severity: suspicious
 behaviour: Privacy Stealing
 category: spyware
@@ -9,21 +10,25 @@ attack: [T1430]
 benign_uses: Fitness, fleet, weather and family-safety apps.
 match:
   any:
-    - flow: {from: location.read, to: [network.send, sms.send]}
-      where: {user_action: false, background: true, library: false}
+    - flow: {from: location.read, to: outside}
+      where: {background: true, library: false}
+    # On a screen, one fix may serve what the screen shows. A trail of them does not.
     - all:
-        - flow: {from: location.read, to: [network.send, sms.send]}
-        - uses: {capability: task.repeat}
+        - flow: {from: location.read, to: outside}
+        - uses: {capability: [task.repeat, task.delay, task.schedule, location.watch]}
       same: class
-      where: {user_action: false, library: false}
+      where: {library: false}
+    - flow: {from: location.read, to: outside, source_api: '^$'}  # From a listener.
+      where: {library: false}
+    - flow: {from: location.read, to: sms.send}
     # Bundled SDKs do this in honest apps too, but not on these events.
-    - flow: {from: location.read, to: [network.send, sms.send]}
+    - flow: {from: location.read, to: outside}
       where:
-        user_action: false
         entry: receiver
         action:
           - android.intent.action.BOOT_COMPLETED
           - android.intent.action.USER_PRESENT
           - android.intent.action.PHONE_STATE
           - android.provider.Telephony.SMS_RECEIVED
+  where: {user_action: false}
 tests: {matches: [spy], near_misses: [backup]}

@@ -8,7 +8,7 @@ attack: [T1517]
 benign_uses: Watch companions and desktop mirrors.
 match:
   all:
-    - flow: {from: notification.read, to: [network.send, sms.send]}
+    - flow: {from: notification.read, to: outside}
       where: {user_action: false}
     # An app with no such service makes these calls only on its own views or notifications.
     - any:

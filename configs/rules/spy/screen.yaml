@@ -10,6 +10,12 @@ match:
   any:
     - flow: {from: screen.capture, to: network.send}
       where: {user_action: false, background: true}
+    - all:
+        - uses: {capability: screen.capture, value: 'screencap|screenrecord'}
+        - uses: {capability: command.exec}
+        - uses: {capability: network.send}
+      same: entry
+      where: {user_action: false, background: true, library: false, within: 6}
     # Android always asks for consent, so what counts is who raised that prompt.
     - all:
         - uses: {capability: screen.request}

@@ -22,15 +22,15 @@ constexpr std::size_t kLeastSecretLength = 26;
 constexpr std::string_view kSchemes =
     "http https ws wss ftp ftps sftp tcp udp ssl tls mqtt mqtts amqp amqps rtmp rtmps rtsp socks "
     "socks4 socks5 ssh smtp smtps irc mysql postgresql mongodb redis";
-// Where standards keep the names of XML vocabularies, features and schemas. Nobody else can serve
-// from these.
+// Where standards keep the names of XML vocabularies, features, schemas and OAuth scopes. Nobody
+// else can serve from these.
 constexpr std::string_view kVocabularies =
     "schemas.android.com/ www.w3.org/ w3.org/ xml.org/ xmlpull.org/ www.xmlpull.org/ ns.adobe.com/ "
     "purl.org/dc/ purl.org/rss/ schema.org/ json-schema.org/ apache.org/xml/ xml.apache.org/ "
     "java.sun.com/ www.oracle.com/xml/ schemas.xmlsoap.org/ "
     "schemas.microsoft.com/ schemas.openxmlformats.org/ schemas.google.com/ docs.oasis-open.org/ "
     "www.apple.com/dtds/ www.itunes.com/dtds/ jabber.org/protocol/ etherx.jabber.org/ "
-    "www.opengis.net/ www.topografix.com/gpx/ iptc.org/std/";
+    "www.opengis.net/ www.topografix.com/gpx/ iptc.org/std/ www.googleapis.com/auth/";
 // A platform's manuals and licences.
 constexpr std::string_view kManuals =
     "developer.android.com/ d.android.com/ source.android.com/ developers.google.com/ "

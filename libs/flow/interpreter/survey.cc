@@ -27,6 +27,13 @@ bool is_text(std::u16string_view text) {
   });
 }
 
+bool is_in_one_case(std::u16string_view text) {
+  const auto has = [&](char16_t first, char16_t last) {
+    return std::ranges::any_of(text, [&](char16_t unit) { return unit >= first && unit <= last; });
+  };
+  return !has('a', 'z') || !has('A', 'Z');
+}
+
 // Whether a call only trimmed, quoted or recased the plain strings that it was given.
 bool only_formats(const Object& result, std::span<const Value> arguments) {
   constexpr std::size_t kLeast = 3;
@@ -42,6 +49,11 @@ bool only_formats(const Object& result, std::span<const Value> arguments) {
     const bool is_part =
         given.find(made) != std::string::npos || made.find(given) != std::string::npos;
     if (!is_part || given.find('?') != std::string::npos) return false;
+    // Recasing makes or takes text in one case, or changes a first letter. A swap hides the text.
+    const std::u16string_view result_text = result.text;
+    const bool keeps_case = text.find(result_text.substr(1)) != std::u16string_view::npos ||
+                            result_text.find(text.substr(1)) != std::u16string_view::npos;
+    if (!keeps_case && !is_in_one_case(text) && !is_in_one_case(result_text)) return false;
     any = true;
   }
   return any;

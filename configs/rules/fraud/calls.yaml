@@ -1,0 +1,26 @@
+id: fraud/calls
+title: Places or answers calls unasked
+summary: >-
+  A call to a fixed number goes out from the background, or an incoming one is answered, with no
+  action by the user.
+severity: suspicious
+behaviour: SMS/CALL
+category: trojan
+attack: [T1616]
+benign_uses: Alarm and hands-free apps.
+match:
+  all:
+    - any:
+        - all:
+            - uses: {capability: phone.call}
+            - uses: {capability: [intent.address, phone.call], arguments: {position: 1, matches: &number '^tel:[^…]+$'}}
+          same: method
+        - uses: {capability: phone.call, arguments: {position: 0, matches: '^(tel:|\*)[^…]+$'}}
+        - all:
+            - uses: {capability: phone.call}
+            - uses: {capability: intent.address, arguments: {position: 0, matches: *number}}
+          same: method
+        - uses: {capability: phone.control, api: 'accept|answer'}
+      where: {user_action: false, background: true}
+    - not: {rule: bank/call-forwarding}
+tests: {matches: [premium-dialler], near_misses: [premium-dialler-twin]}
