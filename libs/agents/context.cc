@@ -1,7 +1,5 @@
 #include "agents/context.h"
 
-#include "llm/client.h"
-
 namespace tripod::agents {
 
 Result<std::shared_ptr<const Resources>> Resources::load(const std::filesystem::path& overrides,
@@ -12,18 +10,16 @@ Result<std::shared_ptr<const Resources>> Resources::load(const std::filesystem::
   return resources;
 }
 
-std::function<pb::TaskResult(const pb::Task&, const verdict::Ask&)> task_handler(
-    std::shared_ptr<const Resources> resources, Work work) {
-  return [resources = std::move(resources), work = std::move(work)](const pb::Task& task,
-                                                                    const verdict::Ask& ask) {
-    llm::Model model(task.model(), llm::connect(task.model()), task.allowance());
+Handler task_handler(std::shared_ptr<const Resources> resources, Work work) {
+  return [resources = std::move(resources), work = std::move(work)](
+             const pb::Task& task, const verdict::Ask& ask, llm::Chat chat) {
+    llm::Model model(task.model(), std::move(chat), task.allowance());
     pb::TaskResult result;
     if (const Result<> done = work({*resources, model, ask}, task, result); !done) {
       pb::Failure& failure = *result.mutable_failure();
       failure.set_cause(model.backend_failed() ? pb::Failure::backend : pb::Failure::internal);
       failure.set_message(done.error().message);
     }
-    *result.mutable_usage() = model.usage();
     result.set_spent(model.spent());
     return result;
   };

@@ -32,10 +32,11 @@ struct Context {
 
 using Work = std::function<Result<>(const Context&, const pb::Task&, pb::TaskResult&)>;
 
-// A worker's handler, which runs `work` against each task's backend. A result carries the tokens
-// used, even on failure, and a failure says whether the backend caused it.
-std::function<pb::TaskResult(const pb::Task&, const verdict::Ask&)> task_handler(
-    std::shared_ptr<const Resources> resources, Work work);
+using Handler = std::function<pb::TaskResult(const pb::Task&, const verdict::Ask&, llm::Chat)>;
+
+// Runs `work` for each task, with the model behind its Chat. A failure says whether the backend
+// caused it.
+Handler task_handler(std::shared_ptr<const Resources> resources, Work work);
 
 // "role:MODEL", as findings and reviews name their authors.
 std::string author(std::string_view role, const Context& context);

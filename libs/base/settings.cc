@@ -5,9 +5,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <filesystem>
 #include <ranges>
 
+#include "base/local_models.h"
 #include "base/text.h"
 #include "base/yaml.h"
 
@@ -96,18 +98,16 @@ Result<> read_flags(const SettingsFlags& flags, pb::Settings& settings) {
   if (flags.spool) settings.set_spool(*flags.spool);
   if (flags.model_url) settings.mutable_model()->set_url(*flags.model_url);
   if (flags.model) settings.mutable_model()->set_name(to_utf8(*flags.model));
-  if (flags.model && settings.model().url().empty()) {
-    return fail("--model needs a backend: give --model-url too, such as http://127.0.0.1:8080/v1");
-  }
   return {};
 }
 
 Result<> resolve_paths(const Environment& environment, const fs::path& base,
                        pb::Settings& settings) {
   pb::ClusterSettings& cluster = *settings.mutable_cluster();
-  for (std::string* text : {settings.mutable_data_dir(), settings.mutable_spool(),
-                            settings.mutable_overrides(), cluster.mutable_key_file(),
-                            cluster.mutable_allowed_keys(), cluster.mutable_coordinator_key()}) {
+  for (std::string* text :
+       {settings.mutable_local_model()->mutable_directory(), settings.mutable_data_dir(),
+        settings.mutable_spool(), settings.mutable_overrides(), cluster.mutable_key_file(),
+        cluster.mutable_allowed_keys(), cluster.mutable_coordinator_key()}) {
     if (text->empty()) continue;
     const auto user = text->starts_with("~/") ? home(environment) : std::nullopt;
     std::error_code error;
@@ -155,11 +155,55 @@ Result<> check_url(std::string_view kind, std::string_view url) {
   return {};
 }
 
+// The local model is the one named, or else the one that `tripod model` has chosen. It serves only
+// if no source names another backend.
+Result<> choose_local_model(const SettingsFlags& flags, pb::Settings& settings) {
+  std::string& folder = *settings.mutable_local_model()->mutable_directory();
+  if (folder.empty()) folder = fs::path(settings.data_dir()) / "models";
+  pb::ModelSettings& model = *settings.mutable_model();
+  if (model.url() == kLocalUrl || (model.url().empty() && !flags.model_url)) {
+    const std::string name = model.name().empty() ? chosen_model(folder) : model.name();
+    const bool is_chosen = model.name().empty() && !name.empty();
+    if (model.url() == kLocalUrl || is_chosen || (!name.empty() && find_model(folder, name))) {
+      model.set_url(std::string(kLocalUrl));
+      model.set_name(name);
+      model.clear_key();
+    }
+  }
+  if (flags.model && model.url().empty()) {
+    return fail(
+        "--model needs a backend: give --model-url too, such as http://127.0.0.1:8080/v1, or a "
+        "name from 'tripod model list'");
+  }
+  return {};
+}
+
+Result<> check_spending(const pb::ModelSettings& model) {
+  constexpr double kDearest = 1e9;
+  for (const double price :
+       {model.prompt_price(), model.cached_prompt_price(), model.completion_price()}) {
+    if (price < 0 || price > kDearest || std::isnan(price)) {
+      return fail("a model's price is {}, but must be from 0 to {}", price, kDearest);
+    }
+  }
+  if (model.has_prompt_price() != model.has_completion_price() ||
+      (model.has_cached_prompt_price() && !model.has_prompt_price())) {
+    return fail("a cost needs both model.prompt_price and model.completion_price");
+  }
+  if (model.daily_tokens() == 0) {
+    return fail(
+        "model.daily_tokens is 0, which would allow no call; give the most to use in a day");
+  }
+  if (model.fresh() && model.replay())
+    return fail("model.fresh and model.replay exclude each other");
+  return {};
+}
+
 Result<> check_backend(const pb::ModelSettings& model) {
   if (!is_visible_ascii(model.key())) {
     return fail("model.key holds a space, a line break or a character that is not ASCII");
   }
-  TRIPOD_TRY(check_url("model", model.url()));
+  if (model.url() != kLocalUrl) TRIPOD_TRY(check_url("model", model.url()));
   return check_url("embeddings", model.embeddings_url());
 }
 
@@ -180,6 +224,10 @@ Result<> check_ranges(const pb::Settings& settings) {
       {"model.threads", model.threads(), 1, 256},
       {"model.max_turns", model.max_turns(), 1, 1000},
       {"model.max_revisions", model.max_revisions(), 0, 100},
+      {"model.parallel_requests", model.parallel_requests(), 1, 1024},
+      {"local_model.slots", settings.local_model().slots(), 1, 256},
+      {"local_model.start_seconds", settings.local_model().start_seconds(), 1, kWeek},
+      {"local_model.idle_seconds", settings.local_model().idle_seconds(), 1, kMany},
       {"extractor.memory_mib", extractor.memory_mib(), 1, kMany},
       {"extractor.timeout_seconds", extractor.timeout_seconds(), 1, kWeek},
       {"extractor.loaded_samples", extractor.loaded_samples(), 1, 256},
@@ -245,7 +293,9 @@ Result<pb::Settings> load_settings(const SettingsFlags& flags, const Environment
   if (!settings.overrides().empty() && !fs::is_directory(settings.overrides(), unreadable)) {
     return fail("overrides: {} is not a directory", printable(settings.overrides()));
   }
+  TRIPOD_TRY(choose_local_model(flags, settings));
   TRIPOD_TRY(check_backend(settings.model()));
+  TRIPOD_TRY(check_spending(settings.model()));
   TRIPOD_TRY(check_ranges(settings));
   return settings;
 }

@@ -4,6 +4,7 @@
 #include "jobs/machine.h"
 #include "jobs/queue.h"
 #include "jobs/tasks.h"
+#include "jobs/transcripts.h"
 #include "store/reports.h"
 #include "store/samples.h"
 #include "store/timestamp.h"
@@ -97,6 +98,7 @@ class Ledger::Step {
       job.mutable_model()->clear_key();
       *job.mutable_sighting() = submission.sighting();
       job.set_depth(depth);
+      begin_run(job, job.model().fresh() || job.model().replay());
       return reopen(job);
     });
   }
@@ -263,8 +265,11 @@ Result<Changes> Ledger::end(const std::string& id, Job::State state, const std::
 
 Result<Changes> Ledger::retry(const std::string& id) {
   Step step(*this);
-  TRIPOD_TRY(step.edit(
-      id, [&](Job& job) { return job.state() == Job::no_state ? Result<>() : step.reopen(job); }));
+  TRIPOD_TRY(step.edit(id, [&](Job& job) -> Result<> {
+    if (job.state() == Job::no_state) return {};
+    begin_run(job, /*from_start=*/false);
+    return step.reopen(job);
+  }));
   return step.commit(Sync::kPower);
 }
 
@@ -297,7 +302,9 @@ Result<std::optional<pb::Task>> Ledger::task(const std::string& id, std::uint64_
   const Needs needed = needs(ticket->kind());
   if (needed.bundle) inputs.bundle = TRIPOD_TRY(store_.get(store::kBundles, job.sha256()));
   if (needed.ranking) inputs.ranking = TRIPOD_TRY(store_.get(store::kRankings, job.sha256()));
-  return make_task(job, *ticket, std::move(inputs));
+  pb::Task task = make_task(job, *ticket, std::move(inputs));
+  if (task.has_model()) name_transcript(job, *ticket, task);
+  return task;
 }
 
 Result<Changes> Ledger::complete(const std::string& id, std::uint64_t serial,

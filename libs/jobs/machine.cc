@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "base/limits.h"
 #include "jobs/budget.h"
+#include "llm/usage.h"
 
 namespace tripod::jobs {
 namespace {
@@ -220,23 +221,11 @@ void take_failure(Job& job, const Ticket& ticket, const pb::Failure& failure,
   }
 }
 
-void add_usage(pb::Usage& total, const pb::Usage& more) {
-  // The counts are the backend's word, and must not wrap the budget round.
-  const auto sum = [](std::uint64_t a, std::uint64_t b) {
-    return static_cast<std::uint32_t>(std::min<std::uint64_t>(a + b, UINT32_MAX));
-  };
-  total.set_model_calls(sum(total.model_calls(), more.model_calls()));
-  total.set_prompt_tokens(sum(total.prompt_tokens(), more.prompt_tokens()));
-  total.set_completion_tokens(sum(total.completion_tokens(), more.completion_tokens()));
-}
-
 }  // namespace
 
 std::string job_id(const std::string& sha256, const pb::ModelSettings& model) {
   if (model.url().empty()) return sha256;
-  pb::ModelSettings profile = model;
-  profile.clear_key();
-  profile.clear_timeout_seconds();
+  const pb::ModelSettings profile = llm::analysis_profile(model);
   return sha256 + "-" + tripod::sha256(as_bytes(profile.SerializeAsString())).substr(0, 16);
 }
 
@@ -284,7 +273,7 @@ bool advance(Job& job, std::uint64_t serial, const pb::TaskResult& result,
   if (found == tickets.end()) return false;
   const Ticket ticket = std::move(*found);
   tickets.erase(found);
-  add_usage(*job.mutable_usage(), result.usage());
+  llm::add_usage(*job.mutable_usage(), result.usage());
   const bool answered = answers(job, ticket, result);
   if (answered) {
     take_result(job, ticket, result);

@@ -52,6 +52,14 @@ Found copy_into(store::Store& store, const RecordedCall& wanted, RecordedCall ca
 
 }  // namespace
 
+void begin_run(pb::Job& job, bool from_start) {
+  if (job.state() == pb::Job::running || job.model().url().empty()) return;
+  job.set_run(job.run() + 1);
+  if (!from_start) return;
+  job.set_pass(job.pass() + 1);
+  job.mutable_versions()->clear_prompts();
+}
+
 void name_transcript(const pb::Job& job, const pb::Ticket& ticket, pb::Task& task) {
   const pb::Versions& made_by = job.versions();
   const std::string analysis = fmt::format("{} {} {} {} {}", job.id(), job.pass(),

@@ -19,6 +19,10 @@ inline constexpr store::Table<pb::CallKey> kAnswers{'h'};
 // By day, as 2026-01-31.
 inline constexpr store::Table<pb::Spending> kSpending{'d'};
 
+// For when a user submits or retries `job`, before it is opened. Unless it is running, its failed
+// calls will be made again; with `from_start`, its leads are read again, into a new transcript.
+void begin_run(pb::Job& job, bool from_start);
+
 // Says which transcript the calls of `task` go into. A job starts a new one whenever it reads its
 // leads afresh.
 void name_transcript(const pb::Job& job, const pb::Ticket& ticket, pb::Task& task);

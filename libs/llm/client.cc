@@ -1,19 +1,16 @@
 #include "llm/client.h"
 
-#include <thread>
+#include <algorithm>
 
 #include "base/text.h"
-#include "llm/protocol.h"
+#include "llm/budget.h"
 
 namespace tripod::llm {
 namespace {
 
-using namespace std::chrono_literals;
-
-constexpr int kRetries = 3;
-constexpr auto kFirstWait = 250ms;
-constexpr auto kLongestWait = 60s;  // Past this the job waits, which holds no worker's slot.
 constexpr std::size_t kMaxErrorBytes = 300;
+constexpr std::size_t kMaxIdentityBytes = 1000;
+constexpr std::uint32_t kLookSeconds = 20;
 // Shorter keys are placeholders such as "none", which an honest reply may hold.
 constexpr std::size_t kShortestSecret = 8;
 
@@ -26,61 +23,138 @@ std::string without_key(std::string text, const std::string& key) {
   return text;
 }
 
-class Client {
- public:
-  Client(pb::ModelSettings settings, Transport transport)
-      : settings_(std::move(settings)), transport_(std::move(transport)) {}
-
-  Result<Reply> operator()(const Request& request) {
-    const std::string& key = settings_.key();
-    Result<Reply> reply = exchange(request);
-    if (!reply) {
-      const std::string cause = printable(without_key(reply.error().message, key));
-      return fail("model backend {}: {}", printable(settings_.url()),
-                  shorten(cause, kMaxErrorBytes));
-    }
-    if (key.size() >= kShortestSecret) reply->text = without_key(reply->text, key);
-    return reply;
+// A backend that cuts a prompt to its context, 2,048 tokens or more, shows it in a count that no
+// tokenizer could reach.
+bool was_truncated(const Request& request, const Reply& reply) {
+  constexpr std::uint32_t kSmallestContext = 2000;
+  constexpr std::size_t kMostBytesPerToken = 7;
+  std::size_t bytes = 0;
+  for (const Message& message : request.messages) {
+    bytes += message.content.size() - std::ranges::count(message.content, ' ');
   }
+  return reply.prompt_tokens >= kSmallestContext &&
+         reply.prompt_tokens < bytes / kMostBytesPerToken;
+}
 
- private:
-  Result<Reply> exchange(const Request& request) {
-    const std::string& base = settings_.url();
-    HttpRequest http{.url = base.substr(0, base.find_last_not_of('/') + 1) + "/chat/completions",
-                     .bearer_token = settings_.key(),
-                     .timeout = std::chrono::seconds(settings_.timeout_seconds())};
-    for (int retries = 0;;) {
-      http.json = request_body(request, settings_.name(), dialect_);
-      const HttpResponse response = TRIPOD_TRY(transport_.post(http));
-      Reading reading = read_response(response);
-      const bool is_invalid = !reading.reply && (response.status == 400 || response.status == 422);
-      if (is_invalid && dialect_.give_way(response.body)) continue;
-      if (!reading.may_pass || !wait_to_retry(transport_, response, retries)) {
-        return std::move(reading.reply);
-      }
-      ++retries;
-    }
-  }
+void mark_truncated(Reply& reply) {
+  if (reply.outcome == Outcome::kAnswered) reply.unusable_words = reply.text;
+  reply.outcome = Outcome::kOverflow;
+  reply.text = "the backend would cut the prompt to fit its context";
+}
 
-  pb::ModelSettings settings_;
-  Transport transport_;
-  Dialect dialect_;
-};
+void add_counts(Reply& reply, const Reply& earlier) {
+  reply.prompt_tokens += earlier.prompt_tokens;
+  reply.completion_tokens += earlier.completion_tokens;
+  reply.cached_prompt_tokens += earlier.cached_prompt_tokens;
+  if (earlier.cost) reply.cost = reply.cost.value_or(0) + *earlier.cost;
+}
 
 }  // namespace
 
-Transport network() {
-  return {post, [](std::chrono::milliseconds time) { std::this_thread::sleep_for(time); }};
+Dialect Dialects::of(const std::string& url, const Served& served) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = learnt_.find({url, served.identity});
+  const bool is_known = found != learnt_.end() && found->second.backend == served.backend;
+  return is_known ? found->second : Dialect::of(served.backend);
 }
 
-bool wait_to_retry(const Transport& transport, const HttpResponse& response, int retries) {
-  if (retries == kRetries || response.retry_after > kLongestWait) return false;
-  transport.wait(response.retry_after > 0s ? response.retry_after : kFirstWait * (1 << retries));
-  return true;
+void Dialects::learn(const std::string& url, const Served& served, const Dialect& dialect) {
+  const std::scoped_lock lock(mutex_);
+  learnt_[{url, served.identity}] = dialect;
 }
 
-Chat connect(const pb::ModelSettings& settings, Transport transport) {
-  return Client(settings, std::move(transport));
+Reached<Served> Client::identify() {
+  if (served_) return *served_;
+  std::optional<Outage> down;
+  Served served = find_served(settings_, looker(down));
+  if (down) return tl::unexpected(*std::move(down));
+  hide_key(served.identity);
+  served.identity = shorten(printable(served.identity), kMaxIdentityBytes);
+  return *(served_ = std::move(served));
+}
+
+// Many servers lack these pages, and a key may not open them. Only one that is down or still
+// loading sets `down`, since it may yet say what it serves.
+Look Client::looker(std::optional<Outage>& down) const {
+  return [this, &down](const std::string& url) -> std::string {
+    const HttpRequest http{
+        .url = url,
+        .bearer_token = settings_.key(),
+        .timeout = std::chrono::seconds(std::min(settings_.timeout_seconds(), kLookSeconds))};
+    for (int retries = 0; !down; ++retries) {
+      Result<HttpResponse> response = transport_.get(http);
+      if (!response) break;
+      if (response->status == 200) return std::move(response->body);
+      if (response->status != 0 && response->status != 503) break;
+      if (wait_to_retry(transport_, *response, retries)) continue;
+      const Result<Reply> reply = read_response(*response).reply;
+      down = outage(reply ? Error{reply->text} : reply.error(), true, *response);
+    }
+    return "";
+  };
+}
+
+Reached<Reply> Client::ask(const Request& request) {
+  const Reached<Served> served = identify();
+  if (!served) return tl::unexpected(served.error());
+  const bool is_ollama = served->backend == pb::ModelSettings::ollama;
+  Reached<Reply> reached =
+      is_ollama && exceeds_ollama_context(request) ? Reply() : exchange(request, *served);
+  if (!reached) return reached;
+  Reply& reply = *reached;
+  // Ollama states the context only of a model that it has loaded, as it now has.
+  if ((is_ollama && exceeds_ollama_context(request)) || was_truncated(request, reply)) {
+    mark_truncated(reply);
+  }
+  for (std::string* text :
+       {&reply.text, &reply.unusable_words, &reply.reasoning, &reply.answered_by}) {
+    hide_key(*text);
+  }
+  return reached;
+}
+
+Reached<Reply> Client::exchange(const Request& request, const Served& served) {
+  Dialect dialect = dialects_.of(settings_.url(), served);
+  HttpRequest http{.url = settings_.url() + "/chat/completions",
+                   .bearer_token = settings_.key(),
+                   .timeout = std::chrono::seconds(settings_.timeout_seconds())};
+  Reply earlier;
+  for (int retries = 0;;) {
+    http.json = request_body(request, settings_, dialect);
+    const Result<HttpResponse> response = transport_.post(http);
+    if (!response) return tl::unexpected(outage(response.error(), false, {}));
+    Reading reading = read_response(*response);
+    if (dialect.give_way(reading.complaint)) continue;
+    if (reading.reply) add_counts(*reading.reply, earlier);
+    if (reading.may_pass && wait_to_retry(transport_, *response, retries++)) {
+      if (reading.reply) earlier = *std::move(reading.reply);
+      continue;
+    }
+    if (!reading.reply) {
+      return tl::unexpected(outage(reading.reply.error(), reading.may_pass, *response));
+    }
+    dialects_.learn(settings_.url(), served, dialect);
+    return *std::move(reading.reply);
+  }
+}
+
+bool Client::exceeds_ollama_context(const Request& request) {
+  constexpr std::size_t kShortestReply = 256;
+  std::uint32_t& context = served_->context_tokens;
+  std::optional<Outage> down;
+  if (context == 0) context = ollama_context(settings_, looker(down));
+  return context != 0 && estimate_tokens(request.messages) + kShortestReply > context;
+}
+
+Outage Client::outage(const Error& error, bool may_pass, const HttpResponse& response) const {
+  const std::string cause = printable(without_key(error.message, settings_.key()));
+  return {fmt::format("model backend {}: {}", printable(settings_.url()),
+                      shorten(cause, kMaxErrorBytes)),
+          may_pass, wait_asked_by(response)};
+}
+
+void Client::hide_key(std::string& text) const {
+  if (settings_.key().size() >= kShortestSecret) text = without_key(text, settings_.key());
 }
 
 }  // namespace tripod::llm

@@ -1,31 +1,67 @@
 // A client for the chat completions API of OpenAI and of the servers that copy it.
 #pragma once
 
-#include <chrono>
-#include <functional>
+#include <map>
+#include <mutex>
+#include <optional>
 
 #include "llm/chat.h"
-#include "llm/http.h"
+#include "llm/protocol.h"
+#include "llm/served.h"
+#include "llm/transport.h"
 #include "proto/model.pb.h"
 
 namespace tripod::llm {
 
-struct Transport {
-  std::function<Result<HttpResponse>(const HttpRequest&)> post;
-  std::function<void(std::chrono::milliseconds)> wait;
+// Why a backend gave no reply at all.
+struct Outage {
+  std::string message;
+  bool may_pass = false;  // It is down or busy, rather than set up wrongly or out of credit.
+  std::chrono::milliseconds retry_after{};
 };
 
-Transport network();
+template <class T>
+using Reached = tl::expected<T, Outage>;
 
-// Waits as long as `response` asks, or as suits the `retries` so far. False if it is time to give
-// up.
-bool wait_to_retry(const Transport& transport, const HttpResponse& response, int retries);
+// What backends have turned down, so that a process is told once. For any thread.
+class Dialects {
+ public:
+  Dialect of(const std::string& url, const Served& served) const;
+  void learn(const std::string& url, const Served& served, const Dialect& dialect);
 
-// Nothing is loaded or sent before the first request. The Chat is for one thread at a time.
+ private:
+  mutable std::mutex mutex_;
+  std::map<std::pair<std::string, std::string>, Dialect> learnt_;
+};
+
+// For one thread at a time. Nothing is loaded or sent before the first call.
 //
-// A failure that may pass is tried up to three more times, after Retry-After if that is given. A
-// backend that turns down `max_tokens`, `temperature` or `json_schema` by name is asked again in
-// the form that it takes. The key appears in nothing that is returned.
-Chat connect(const pb::ModelSettings& settings, Transport transport = network());
+// A failure that may pass is tried again as wait_to_retry says. A backend that turns down a part of
+// the request by name is asked again in the form that it takes. The key appears in nothing that is
+// returned.
+class Client {
+ public:
+  Client(pb::ModelSettings settings, Dialects& dialects, Transport transport = network())
+      : settings_(std::move(settings)), dialects_(dialects), transport_(std::move(transport)) {}
+
+  // Asks the backend only once.
+  Reached<Served> identify();
+
+  // A prompt that the backend has silently cut, or would, is an overflow. The counts are of all
+  // tries together.
+  Reached<Reply> ask(const Request& request);
+
+ private:
+  Look looker(std::optional<Outage>& down) const;
+  Reached<Reply> exchange(const Request& request, const Served& served);
+  bool exceeds_ollama_context(const Request& request);
+  Outage outage(const Error& error, bool may_pass, const HttpResponse& response) const;
+  void hide_key(std::string& text) const;
+
+  pb::ModelSettings settings_;
+  Dialects& dialects_;
+  Transport transport_;
+  std::optional<Served> served_;
+};
 
 }  // namespace tripod::llm

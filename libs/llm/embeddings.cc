@@ -6,7 +6,7 @@
 #include <span>
 
 #include "base/text.h"
-#include "llm/client.h"
+#include "llm/transport.h"
 #include "proto/knowledge.pb.h"
 
 namespace tripod::llm {

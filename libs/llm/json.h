@@ -1,6 +1,7 @@
 // nlohmann-json, for this library's sources only.
 #pragma once
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <string_view>
 
@@ -18,6 +19,22 @@ inline Json parse_json(std::string_view text) {
 
 inline std::string print_json(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+// These three take whatever a server sent: what is absent or of another type is null, empty or 0.
+inline const Json& at(const Json& json, const char* key) {
+  static const Json kAbsent;
+  return json.contains(key) ? json[key] : kAbsent;
+}
+
+inline std::string text_of(const Json& json) {
+  return json.is_string() ? json.get<std::string>() : "";
+}
+
+inline std::uint32_t count_of(const Json& json) {
+  // Far above any context, and low enough that a job's sum cannot wrap.
+  constexpr std::uint64_t kMaxCount = 10'000'000;
+  return json.is_number_unsigned() ? std::min(json.get<std::uint64_t>(), kMaxCount) : 0;
 }
 
 }  // namespace tripod::llm

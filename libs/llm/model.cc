@@ -15,19 +15,6 @@ std::uint32_t saturated(std::uint64_t count) {
   return static_cast<std::uint32_t>(std::min<std::uint64_t>(count, UINT32_MAX));
 }
 
-// Ollama cuts a prompt to its context, 2,048 tokens or more, and says nothing. It shows in a count
-// that no tokenizer could reach.
-bool was_truncated(const Request& request, const Reply& reply) {
-  constexpr std::uint32_t kSmallestContext = 2000;
-  constexpr std::size_t kMostBytesPerToken = 7;
-  std::size_t bytes = 0;
-  for (const Message& message : request.messages) {
-    bytes += message.content.size() - std::ranges::count(message.content, ' ');
-  }
-  return reply.prompt_tokens >= kSmallestContext &&
-         reply.prompt_tokens < bytes / kMostBytesPerToken;
-}
-
 std::size_t smaller_than(const Request& request) {
   return estimate_tokens(request.messages) * 3 / 4;
 }
@@ -105,7 +92,7 @@ Result<Reply> Model::send(Request& request, const std::vector<Message>& messages
       return reply;
     }
     count(request, *reply);
-    if (reply->outcome != Outcome::kOverflow && !was_truncated(request, *reply)) return reply;
+    if (reply->outcome != Outcome::kOverflow) return reply;
     prompt_tokens_ = smaller_than(request);
   }
   backend_failed_ = true;

@@ -21,7 +21,8 @@ add_library(client_commands STATIC
   queue.cc
   status.cc
   records.cc
-  rescore.cc)
+  rescore.cc
+  trace.cc)
 target_link_libraries(client_commands PUBLIC client_core PRIVATE CLI11::CLI11)
 
 tripod_program(tripod SOURCES main.cc LINKS client_commands)

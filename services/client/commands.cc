@@ -19,6 +19,8 @@ std::vector<Command> commands() {
       {"rules", "Check and test your own rules"},
       {"knowledge", "Import, update and search MITRE ATT&CK"},
       {"eval", "Score the verdicts on labelled samples"},
+      {"model", "Fetch and choose a local model"},
+      {"doctor", "Check the install, and that the model follows a schema"},
       {"health", "Say whether the running tripodd takes samples, and why not", health_command},
       {"metrics", "Print the running tripodd's metrics, as Prometheus reads them", metrics_command},
       {"web", "Print a link that signs in to the web page", web_command},

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "client/commands.h"
+#include "client/trace.h"
 
 namespace tripod::client {
 namespace {
@@ -19,9 +20,10 @@ Result<pb::Report> report_of(Session& session, const pb::JobStatus& job, std::ui
               job.reason());
 }
 
-Result<> show(Session& session, const Hashes& hashes, std::uint32_t revision) {
+Result<> show(Session& session, const Hashes& hashes, std::uint32_t revision, bool trace) {
   return for_each_sample(session, hashes, [&](const Jobs& jobs) -> Result<> {
     if (const Result<pb::Report> report = report_of(session, jobs.front(), revision)) {
+      if (trace) return show_trace(session, *report);
       session.output().report(*report);
     } else {
       session.output().error(report.error().message);
@@ -83,7 +85,9 @@ Action show_command(Options& options) {
   auto& revision = options.keep<std::uint32_t>();
   options.list("SHA256", hashes, "", kHashesHelp).required();
   options.number("--revision", revision, 1U, UINT32_MAX, "An earlier revision, from 1");
-  return [&](Session& session) { return show(session, hashes, revision); };
+  auto& trace = options.keep<bool>();
+  options.flag("--trace", trace, "Print the model calls behind the report instead");
+  return [&](Session& session) { return show(session, hashes, revision, trace); };
 }
 
 Action list_command(Options& /*options*/) { return list; }

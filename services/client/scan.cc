@@ -67,12 +67,26 @@ class Scan {
       *submission.mutable_model() = settings.model();
       submission.mutable_model()->clear_key();
     }
+    if (request_.fresh || request_.replay) TRIPOD_TRY(use_record_as_asked(daemon, submission));
     pb::Receipt receipt;
     *receipt.mutable_job() = TRIPOD_TRY(session_.call(request)).job();
     receipt.mutable_sample()->set_sha256(stored->sha256);
     receipt.mutable_sample()->set_size(stored->size);
     if (request_.then == ScanRequest::Then::kReturn) output_.receipt(receipt);
     submitted.push_back({receipt.job().id(), input.path, input.named});
+    return {};
+  }
+
+  Result<> use_record_as_asked(const pb::Welcome& daemon, pb::Submission& submission) const {
+    if (request_.fresh && request_.replay) return fail("--fresh and --replay exclude each other");
+    if (!submission.has_model() && !daemon.automatic()) {
+      *submission.mutable_model() = daemon.settings().model();
+    }
+    if (submission.model().url().empty()) {
+      return request_.fresh ? Result<>() : fail("--replay needs the --model-url that was used");
+    }
+    submission.mutable_model()->set_fresh(request_.fresh);
+    submission.mutable_model()->set_replay(request_.replay);
     return {};
   }
 
@@ -182,6 +196,8 @@ ScanRequest& scan_options(Options& options) {
   auto& request = options.keep<ScanRequest>();
   options.list("PATH", request.paths, "", "Apps, directories and feed archives").required();
   options.text("--batch", request.batch, "NAME", "Name a bulk run, which yields to other jobs");
+  options.flag("--fresh", request.fresh, "Ask the model again, and use no recorded reply");
+  options.flag("--replay", request.replay, "Use only the recorded replies, and ask no backend");
   return request;
 }
 

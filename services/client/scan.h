@@ -14,6 +14,8 @@ struct ScanRequest {
   std::vector<std::string> paths;
   std::string batch;
   bool rules_only = false;  // Even if the daemon has a model.
+  bool fresh = false;
+  bool replay = false;
   Then then = Then::kPrintReports;
   std::function<void(const pb::Report&)> take;  // If set, is given the reports instead.
 };

@@ -23,8 +23,10 @@ tripod_program(tripodd
     daemon.cc
     desk.cc
     gateway.cc
+    local_model.cc
     lookups.cc
     main.cc
+    model_calls.cc
     office.cc
     scheduler.cc
     scheduler_results.cc

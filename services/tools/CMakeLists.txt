@@ -6,12 +6,14 @@ tripod_program(tripod-tools
   SOURCES
     commands.cc
     completion.cc
+    doctor.cc
     eval.cc
     eval_text.cc
     knowledge.cc
     labels.cc
     main.cc
     manual.cc
+    model.cc
     rules.cc
     sample_set.cc
     syntax.cc

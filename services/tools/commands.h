@@ -11,6 +11,8 @@ std::vector<client::Command> commands();
 // Each is defined beside the work that it does.
 client::Action rules_command(client::Options& options);
 client::Action knowledge_command(client::Options& options);
+client::Action model_command(client::Options& options);
+client::Action doctor_command(client::Options& options);
 client::Action eval_command(client::Options& options);
 client::Action completion_command(client::Options& options);
 client::Action manual_command(client::Options& options);

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "client/session.h"
 #include "knowledge/techniques.h"
+#include "llm/usage.h"
 #include "tools/commands.h"
 #include "tools/sample_set.h"
 #include "tools/trial.h"
@@ -22,11 +23,16 @@ constexpr const char* kScope =
     "These figures describe only the samples and labels that were given. They are not accuracy on "
     "real malware unless those samples are real malware.";
 
+bool is_unfinished(const pb::Report& report) {
+  return report.analysis() == pb::Report::provisional ||
+         report.analysis() == pb::Report::not_reviewed;
+}
+
 pb::Verdict::Label label_on(Path path, const pb::Report& report) {
   const pb::Verdict& verdict = report.verdict();
   if (path == kRules) return verdict.rules_label();
   // The model never finished, so the rules' report must not be taken for its work.
-  if (report.analysis() == pb::Report::provisional) return pb::Verdict::no_label;
+  if (is_unfinished(report)) return pb::Verdict::no_label;
   if (path == kPolicy) return verdict.policy_label();
   return path == kModel ? verdict.model_label() : verdict.label();
 }
@@ -46,16 +52,13 @@ void add_attributions(Path path, const pb::Report& report, Prediction& said) {
   if (said.category.empty()) said.category = verdict::category_of(findings);
 }
 
-Prediction predict(Path path, const pb::Report& report, const EvalRequest& request) {
+Prediction predict(Path path, const pb::Report& report, const pb::ModelSettings& prices) {
   Prediction said{.label = label_on(path, report)};
   if (verdict::is_alert(said.label)) add_attributions(path, report, said);
   const pb::Usage& usage = path == kRules ? pb::Usage::default_instance() : report.usage();
-  const double prompt = usage.prompt_tokens();
-  const double completion = usage.completion_tokens();
-  said.tokens = prompt + completion;
-  if (request.prompt_price && request.completion_price) {
-    said.cost = (prompt * *request.prompt_price + completion * *request.completion_price) / 1e6;
-  }
+  said.tokens = static_cast<double>(usage.prompt_tokens()) + usage.completion_tokens();
+  said.cost = llm::cost_of(usage, prices);
+  if (!said.cost && usage.has_cost()) said.cost = usage.cost();
   return said;
 }
 
@@ -67,7 +70,16 @@ class Evaluator {
  public:
   Evaluator(client::Session& session, const EvalRequest& request)
       : session_(session), request_(request), settings_(session.settings()) {
-    if (request.hide_indicators) settings_.mutable_model()->set_hide_indicators(true);
+    pb::ModelSettings& model = *settings_.mutable_model();
+    // Each run has a store of its own. This keeps a sample from its variants' replies as well.
+    model.set_fresh(true);
+    model.set_replay(false);
+    if (request.prompt_price && request.completion_price) {
+      model.set_prompt_price(*request.prompt_price);
+      model.set_completion_price(*request.completion_price);
+      model.clear_cached_prompt_price();
+    }
+    if (request.hide_indicators) model.set_hide_indicators(true);
   }
 
   Result<> run() {
@@ -124,9 +136,9 @@ class Evaluator {
     const auto row = rows_.find(report.sample().sha256());
     if (row == rows_.end()) return;
     ++reports_;
-    if (report.analysis() == pb::Report::provisional) ++provisional_;
+    if (is_unfinished(report)) ++provisional_;
     for (const Path path : {kRules, kPolicy, kModel, kFinal}) {
-      cases_.at(path)[row->second].runs[run] = predict(path, report, request_);
+      cases_.at(path)[row->second].runs[run] = predict(path, report, settings_.model());
     }
     Likeness& likeness = likenesses_[row->second];
     likeness.package = report.app().package();

@@ -1,15 +1,20 @@
-"""A job through all five workers against a real llama-server.
+"""Jobs against a real llama-server, started by hand or by tripodd.
 
 The model is random but for a fixed order of preference among tokens, and knows nothing. Every reply
 is JSON of the right shape only because the server enforces our schemas.
 """
 
+import contextlib
+import http.client
 import json
+import os
 import shutil
+import signal
 import socket
 import subprocess
 import time
 import urllib.request
+from pathlib import Path
 
 import gguf
 import numpy as np
@@ -81,9 +86,13 @@ def wait_until_healthy(server, url):
 
 
 @pytest.fixture
-def llama_url(tmp_path, context):
+def llama_server():
     if not shutil.which("llama-server"):
         pytest.skip("llama-server is not in PATH; tests/run.sh installs it from conda-forge")
+
+
+@pytest.fixture
+def llama_url(tmp_path, context, llama_server):
     write_model(tmp_path / "tiny.gguf")
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -115,3 +124,93 @@ def test_a_job_passes_through_all_five_workers(tripod, build_app, llama_url, ove
         ("reviewer:tiny", "accept"),
     ]
     assert "getMessageBody" in finding["evidence"][0]["code"]
+
+
+@pytest.fixture
+def local_model(tripod, tmp_path, llama_server):
+    """Chooses a model for tripodd's own llama-server."""
+    write_model(tmp_path / "tiny.gguf")
+    tripod.env["TRIPOD_LOCAL_MODEL_ARGUMENTS"] = "-t,1,--chat-template,chatml"
+    tripod.env["TRIPOD_MODEL_MAX_LEADS"] = "1"
+    tripod.run("model", "use", tmp_path / "tiny.gguf")
+
+
+def servers_of(tripod):
+    """The arguments of each llama-server that runs one of this test's models, by its pid."""
+    found = {}
+    for path in Path("/proc").glob("[0-9]*/cmdline"):
+        with contextlib.suppress(OSError):
+            words = path.read_text(errors="replace").split("\0")
+            if any(word.startswith(f"{tripod.data_dir}/models/") for word in words):
+                found[int(path.parent.name)] = words
+    return found
+
+
+@pytest.fixture
+def daemon(tripod, local_model, until):
+    @contextlib.contextmanager
+    def run(**variables):
+        command = [tripod.bin / "tripodd"]
+        with subprocess.Popen(command, env=tripod.env | variables) as process:
+            try:
+                until(lambda: (tripod.data_dir / "run/daemon.lock").exists() and tripod.is_served())
+                yield process
+            finally:
+                process.kill()
+
+    return run
+
+
+def test_tripodd_runs_the_chosen_model_for_a_scan_and_stops_it(tripod, local_model, copies, until):
+    one, other = copies(2)
+    (report,) = tripod.json("scan", one, timeout=600)
+    assert (report["analysis"], report["versions"]["model"]) == ("model_reviewed", "tiny")
+    until(lambda: not servers_of(tripod) and not tripod.is_served())
+
+    log = tripod.data_dir / "llama-server.log"
+    log.unlink()
+    assert tripod.json("scan", other)[0]["verdict"] == report["verdict"]
+    assert not log.exists(), "a variant's replies are all recorded, and need no server"
+    assert tripod.json("scan", one, "--model-url", "")[0]["analysis"] == "rules_only"
+
+
+def test_the_server_is_private_is_restarted_and_dies_with_tripodd(tripod, daemon, until):
+    with daemon() as tripodd:
+        assert not servers_of(tripod)
+        checks = {check["name"]: check for check in tripod.json("doctor")}
+        assert "did not hint" in checks["schema"]["detail"]
+        assert checks["context"]["detail"] == "16384 tokens a request"
+        ((pid, words),) = servers_of(tripod).items()
+        assert words[words.index("--host") + 1] == "127.0.0.1"
+        stranger = http.client.HTTPConnection("127.0.0.1", int(words[words.index("--port") + 1]))
+        with contextlib.closing(stranger):
+            stranger.request("POST", "/v1/chat/completions", "{}")
+            assert stranger.getresponse().status == 401
+
+        keeper = Path("/proc", Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[1])
+        os.kill(pid, signal.SIGKILL)
+        until(lambda: not keeper.exists())
+        tripod.run("doctor")
+        assert servers_of(tripod).keys() - {pid}
+        tripodd.kill()
+        until(lambda: not servers_of(tripod))
+
+
+def test_the_server_gives_way_to_another_model_and_stops_when_idle(tripod, daemon, tmp_path, until):
+    write_model(tmp_path / "other.gguf")
+    with daemon(TRIPOD_LOCAL_MODEL_IDLE_SECONDS="3"):
+        assert "tiny.gguf" in tripod.run("doctor").stdout
+        tripod.run("model", "use", tmp_path / "other.gguf")
+        assert "other.gguf" in tripod.run("doctor").stdout
+        assert len(servers_of(tripod)) <= 1
+        until(lambda: not servers_of(tripod))
+
+
+def test_a_server_that_cannot_start_says_why(tripod, local_model, build_app, tmp_path):
+    (tmp_path / "tiny.gguf").write_bytes(b"GGUF, and then nothing of use")
+    done = tripod.run("scan", build_app("forwarder"), "--format", "json", status=2)
+    assert json.loads(done.stdout)["analysis"] == "provisional"
+    assert "llama-server exited" in done.stderr
+    assert "llama-server.log" in done.stderr
+    tripod.env["TRIPOD_LOCAL_MODEL_SERVER"] = "no-such-llama-server"
+    assert "is not in PATH" in tripod.run("doctor", status=2).stdout

@@ -8,7 +8,6 @@ namespace tripod::llm {
 namespace {
 
 using namespace std::chrono_literals;
-using test::must;
 using ::testing::AllOf;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
@@ -24,12 +23,12 @@ HttpResponse completion(std::string_view message, std::string_view finish = R"("
 
 HttpResponse good() { return completion(R"({"content":"hi"})"); }
 
-class Client : public ::testing::Test {
+class Exchange : public ::testing::Test {
  protected:
   // The last response repeats.
-  Result<Reply> chat(const std::vector<HttpResponse>& responses) {
+  Reached<Reply> chat(const std::vector<HttpResponse>& responses) {
     pb::ModelSettings settings;
-    settings.set_url("http://backend.invalid/v1/");
+    settings.set_url("http://backend.invalid/v1");
     settings.set_name("m");
     settings.set_key(kKey);
     sent_.clear();
@@ -38,18 +37,21 @@ class Client : public ::testing::Test {
       return responses[std::min(sent_.size(), responses.size()) - 1];
     };
     const auto wait = [this](std::chrono::milliseconds time) { waits_.push_back(time); };
-    return connect(settings, {post, wait})({"test",
-                                            Schema::object({{"a", Schema::text(5)}}),
-                                            {{"system", "S"}, {"user", "U\xff"}},
-                                            99});
+    const auto get = [](const HttpRequest&) { return HttpResponse{404}; };
+    Dialects dialects;
+    return Client(settings, dialects, {post, get, wait})
+        .ask({"test",
+              Schema::object({{"a", Schema::text(5)}}),
+              {{"system", "S"}, {"user", "U\xff"}},
+              99});
   }
 
   std::vector<HttpRequest> sent_;
   std::vector<std::chrono::milliseconds> waits_;
 };
 
-TEST_F(Client, SendsAStrictSchemaAtTemperatureZero) {
-  const Reply reply = must(chat({good()}));
+TEST_F(Exchange, SendsAStrictSchemaAtTemperatureZero) {
+  const Reply reply = chat({good()}).value();
   EXPECT_EQ(reply.outcome, Outcome::kAnswered);
   EXPECT_EQ(reply.text, "hi");
   EXPECT_EQ(reply.prompt_tokens, 7);
@@ -65,42 +67,63 @@ TEST_F(Client, SendsAStrictSchemaAtTemperatureZero) {
       R"({"a":{"type":"string","maxLength":5}},"required":["a"],"additionalProperties":false}}}})");
 }
 
-TEST_F(Client, AnythingButAFinishedAnswerIsAnOutcome) {
+TEST_F(Exchange, AnythingButAFinishedAnswerIsAnOutcome) {
   const std::vector<std::pair<HttpResponse, Outcome>> cases = {
       {completion(R"({"content":"{}"})", R"("length")"), Outcome::kCut},
       {completion(R"({"content":null,"refusal":"no"})"), Outcome::kRefused},
       {completion(R"({"content":"{}"})", R"("content_filter")"), Outcome::kRefused},
       {completion(R"({"content":" \n "})"), Outcome::kBlank},
       {completion("7"), Outcome::kBlank},
-      {completion(R"({"content":"{}"})", R"("aborted")"), Outcome::kFailed},
+      {completion(R"({"content":"{}"})", R"("tool_calls")"), Outcome::kFailed},
       {completion(R"({"content":"{}"})", "null"), Outcome::kFailed},
       {{200, R"({"choices":[]})"}, Outcome::kFailed},
-      {{200, R"({"error":{"code":402,"message":"no credit"}})"}, Outcome::kFailed},
+      {{200, R"({"error":{"message":"no reason"}})"}, Outcome::kFailed},
       {{400, R"({"error":{"type":"exceed_context_size_error"}})"}, Outcome::kOverflow},
       {{400, R"({"error":{"code":"context_length_exceeded"}})"}, Outcome::kOverflow},
       {{403, R"({"error":{"message":"Your input was flagged"}})"}, Outcome::kRefused},
       {{500, R"({"error":{"message":"Failed to parse input at 3"}})"}, Outcome::kMalformed}};
   for (const auto& [response, outcome] : cases) {
-    EXPECT_EQ(must(chat({response})).outcome, outcome) << response.body;
+    EXPECT_EQ(chat({response}).value().outcome, outcome) << response.body;
     EXPECT_EQ(sent_.size(), 1) << response.body;
   }
 }
 
-TEST_F(Client, RetriesWhatMayPass) {
+TEST_F(Exchange, RetriesWhatMayPass) {
   EXPECT_TRUE(chat({{0, "refused"}, {429, "", 7s}, {200, R"({"error":{"code":502}})"}, good()}));
   EXPECT_THAT(waits_, ElementsAre(250ms, 7s, 1s));
 }
 
-TEST_F(Client, RetriesAreBounded) {
+TEST_F(Exchange, PrefersTheWaitInMilliseconds) {
+  EXPECT_TRUE(chat({{429, "", 7s, {{"retry-after-ms", "40"}}}, good()}));
+  EXPECT_THAT(waits_, ElementsAre(40ms));
+}
+
+TEST_F(Exchange, LeavesALongWaitToTheQueue) {
+  const Outage busy = chat({{429, "", 3600s}}).error();
+  EXPECT_TRUE(busy.may_pass);
+  EXPECT_EQ(busy.retry_after, 3600s);
+  EXPECT_THAT(waits_, ElementsAre());
+  EXPECT_FALSE(chat({{401, ""}}).error().may_pass);
+}
+
+TEST_F(Exchange, CountsTheTokensOfEveryTry) {
+  const Reply reply = chat({completion(R"({"content":"h"})", R"("aborted")"), good()}).value();
+  EXPECT_EQ(reply.outcome, Outcome::kAnswered);
+  EXPECT_EQ(reply.prompt_tokens, 14);
+}
+
+TEST_F(Exchange, RetriesAreBounded) {
   EXPECT_THAT(chat({{503, R"({"error":{"message":"Loading model"}})"}}).error().message,
-              HasSubstr("backend.invalid/v1/: HTTP 503: Loading model"));
+              HasSubstr("backend.invalid/v1: HTTP 503: Loading model"));
   EXPECT_EQ(sent_.size(), 4);
 }
 
-TEST_F(Client, GivesUpAtOnceOnWhatWillNotPass) {
+TEST_F(Exchange, GivesUpAtOnceOnWhatWillNotPass) {
   const std::vector<std::pair<HttpResponse, std::string>> cases = {
       {{429, "slow down", 3600s}, "slow down"},
       {{429, R"({"error":{"code":"insufficient_quota"}})"}, "quota"},
+      {{200, R"({"error":{"code":402}})"}, "out of credit"},
+      {{.timed_out = true}, "model.timeout_seconds"},
       {{401, ""}, "TRIPOD_MODEL_KEY"},
       {{404, ""}, "/v1"},
       {{307, ""}, "redirects are not followed"},
@@ -112,22 +135,22 @@ TEST_F(Client, GivesUpAtOnceOnWhatWillNotPass) {
   }
 }
 
-TEST_F(Client, LearnsABackendsDialect) {
+TEST_F(Exchange, LearnsABackendsDialect) {
   EXPECT_TRUE(chat({{400, "Use 'max_completion_tokens' instead"},
                     {400, "'temperature' does not support 0"},
                     {400, "This response_format type is unavailable"},
                     good()}));
   EXPECT_THAT(sent_.back().json,
               AllOf(HasSubstr(R"("max_completion_tokens":99)"), Not(HasSubstr("temperature")),
-                    HasSubstr(R"({"type":"json_object"})"), HasSubstr("JSON schema: ")));
+                    HasSubstr(R"({"type":"json_object"})"), HasSubstr("json, of this schema: ")));
   EXPECT_FALSE(chat({{400, "temperature"}}));
   EXPECT_EQ(sent_.size(), 2);
 }
 
-TEST_F(Client, NeverRepeatsTheKey) {
+TEST_F(Exchange, NeverRepeatsTheKey) {
   EXPECT_THAT(chat({{403, fmt::format("bad key {}\n\x1b[2J", kKey)}}).error().message,
               HasSubstr(R"(bad key (key)\n\u001b[2J)"));
-  EXPECT_EQ(must(chat({completion(fmt::format(R"({{"content":"{}!"}})", kKey))})).text, "(key)!");
+  EXPECT_EQ(chat({completion(fmt::format(R"({{"content":"{}!"}})", kKey))}).value().text, "(key)!");
 }
 
 TEST(Http, RefusesBeforeSending) {

@@ -1,0 +1,1 @@
+tripod_program(tripod-model-server SOURCES llama_server.cc main.cc USES bus llm)
