@@ -89,7 +89,9 @@ Found find_answer(store::Store& store, const RecordedCall& wanted) {
   const pb::CallKey place = TRIPOD_TRY(store.get(kAnswers, answer_key(wanted)));
   if (place.key().empty()) return std::nullopt;
   RecordedCall call = TRIPOD_TRY(store.get(kCalls, place.key()));
-  if (answer_key(call) != answer_key(wanted) || call.outcome() != RecordedCall::answered) {
+  const bool fits = call.max_reply_tokens() <= wanted.max_reply_tokens() ||
+                    call.usage().completion_tokens() <= wanted.max_reply_tokens();
+  if (!fits || answer_key(call) != answer_key(wanted) || call.outcome() != RecordedCall::answered) {
     return std::nullopt;
   }
   return copy_into(store, wanted, std::move(call));

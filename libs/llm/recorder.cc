@@ -17,15 +17,16 @@ constexpr std::size_t kMaxNameBytes = 200;
 
 static_assert(static_cast<int>(Outcome::kOverflow) == RecordedCall::overflow);
 
+// The limit on the reply is left out. It follows what is left of a budget, and changes no answer
+// that fits it.
 std::string hash_of(const Request& request, const pb::ModelSettings& model) {
   Sha256 hash;
   const auto add = [&hash](std::string_view part) {
     hash.add(as_bytes(fmt::format("{}:", part.size())));
     hash.add(as_bytes(part));
   };
-  for (const std::string& part :
-       {model.url(), model.name(), model.reasoning_effort(), request.name, request.schema.to_json(),
-        std::to_string(request.max_reply_tokens)}) {
+  for (const std::string& part : {model.url(), model.name(), model.reasoning_effort(), request.name,
+                                  request.schema.to_json()}) {
     add(part);
   }
   for (const auto& [role, content] : request.messages) {
@@ -119,6 +120,7 @@ pb::CallWanted Recorder::want(const Request& request) const {
   call.set_url(task_.model().url());
   call.set_model(task_.model().name());
   call.set_served(served_);
+  call.set_max_reply_tokens(request.max_reply_tokens);
   return wanted;
 }
 

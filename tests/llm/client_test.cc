@@ -26,7 +26,8 @@ HttpResponse good() { return completion(R"({"content":"hi"})"); }
 class Exchange : public ::testing::Test {
  protected:
   // The last response repeats.
-  Reached<Reply> chat(const std::vector<HttpResponse>& responses) {
+  Reached<Reply> chat(const std::vector<HttpResponse>& responses,
+                      const std::string& question = "U\xff") {
     pb::ModelSettings settings;
     settings.set_url("http://backend.invalid/v1");
     settings.set_name("m");
@@ -42,7 +43,7 @@ class Exchange : public ::testing::Test {
     return Client(settings, dialects, {post, get, wait})
         .ask({"test",
               Schema::object({{"a", Schema::text(5)}}),
-              {{"system", "S"}, {"user", "U\xff"}},
+              {{"system", "S"}, {"user", question}},
               99});
   }
 
@@ -110,6 +111,14 @@ TEST_F(Exchange, CountsTheTokensOfEveryTry) {
   const Reply reply = chat({completion(R"({"content":"h"})", R"("aborted")"), good()}).value();
   EXPECT_EQ(reply.outcome, Outcome::kAnswered);
   EXPECT_EQ(reply.prompt_tokens, 14);
+}
+
+TEST_F(Exchange, ACountThatShowsASilentCutIsAnOverflow) {
+  const HttpResponse blind{200,
+                           R"({"choices":[{"message":{"content":"hi"},"finish_reason":"stop"}],)"
+                           R"("usage":{"prompt_tokens":2048}})"};
+  EXPECT_EQ(chat({blind}, std::string(8'000, 'x')).value().outcome, Outcome::kAnswered);
+  EXPECT_EQ(chat({blind}, std::string(30'000, 'x')).value().outcome, Outcome::kOverflow);
 }
 
 TEST_F(Exchange, RetriesAreBounded) {

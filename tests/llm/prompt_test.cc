@@ -186,9 +186,8 @@ TEST_F(Asking, ARefusalIsNotArguedWith) {
   EXPECT_EQ(sent_.size(), 1);
 }
 
-TEST_F(Asking, OverflowShrinksThePromptEvenWhenSilent) {
-  const Reply truncated{Outcome::kAnswered, R"({"reason":"blind"})", 2048, 2};
-  must(ask({{Outcome::kOverflow}, truncated, good_}));
+TEST_F(Asking, OverflowShrinksThePrompt) {
+  must(ask({{Outcome::kOverflow}, {Outcome::kOverflow}, good_}));
   EXPECT_EQ(answer_.reason(), "fine");
   EXPECT_LT(estimate_tokens(sent_[2].messages), estimate_tokens(sent_[0].messages) * 6 / 10);
 }
