@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import time
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -117,3 +118,37 @@ def until():
         return value
 
     return poll
+
+
+def workers(daemon):
+    """The daemon's children, by program."""
+    found = {}
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            if stat.read_text().rpartition(")")[2].split()[1] == str(daemon.pid):
+                found[(stat.parent / "exe").readlink().name] = int(stat.parent.name)
+    return found
+
+
+@pytest.fixture
+def start(tripod, tmp_path, until):
+    """Starts a program in the background. A daemon is serving on return."""
+    started = []
+
+    def run(program, *arguments, env=None, inside=()):
+        log = tmp_path / f"{len(started)}.log"
+        with log.open("w") as stderr:
+            command = [*inside, tripod.bin / program, *map(str, arguments)]
+            process = subprocess.Popen(
+                command, env=env or tripod.env, stdout=subprocess.PIPE, stderr=stderr
+            )
+        started.append(process)
+        if Path(program).name == "tripodd":
+            until(lambda: " serves " in log.read_text() or process.poll() is not None)
+        process.log = log
+        return process
+
+    yield run
+    for process in reversed(started):
+        process.kill()
+        process.communicate()

@@ -7,13 +7,13 @@ import random
 import re
 import shutil
 import signal
-import subprocess
 import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from conftest import workers
 
 KEY = "test-key-71c0d2a9e4"
 
@@ -26,16 +26,6 @@ def digests(paths):
     return {hashlib.sha256(path.read_bytes()).hexdigest() for path in paths}
 
 
-def workers(daemon):
-    """The daemon's children, by program."""
-    found = {}
-    for stat in Path("/proc").glob("[0-9]*/stat"):
-        with suppress(OSError):
-            if stat.read_text().rpartition(")")[2].split()[1] == str(daemon.pid):
-                found[(stat.parent / "exe").readlink().name] = int(stat.parent.name)
-    return found
-
-
 def is_alive(pid):
     with suppress(OSError):
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
@@ -46,30 +36,6 @@ def is_alive(pid):
 def spool(tmp_path):
     (tmp_path / "spool").mkdir()
     return tmp_path / "spool"
-
-
-@pytest.fixture
-def start(tripod, tmp_path, until):
-    """Starts a program in the background. A daemon is serving on return."""
-    started = []
-
-    def run(program, *arguments, env=None, inside=()):
-        log = tmp_path / f"{len(started)}.log"
-        with log.open("w") as stderr:
-            command = [*inside, tripod.bin / program, *map(str, arguments)]
-            process = subprocess.Popen(
-                command, env=env or tripod.env, stdout=subprocess.PIPE, stderr=stderr
-            )
-        started.append(process)
-        if Path(program).name == "tripodd":
-            until(lambda: " serves " in log.read_text() or process.poll() is not None)
-        process.log = log
-        return process
-
-    yield run
-    for process in reversed(started):
-        process.kill()
-        process.communicate()
 
 
 class Gate(BaseHTTPRequestHandler):
