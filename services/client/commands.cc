@@ -13,6 +13,8 @@ std::vector<Command> commands() {
       {"retry", "Resume failed or cancelled jobs; with no hash, every failed one", retry_command},
       {"keygen", "Make a pair of keys for a host of a cluster", keygen_command},
       {"inspect", "Look inside one app, and store nothing", inspect_command},
+      {"similar", "Find a sample's relatives, or say what differs between two samples"},
+      {"mcp", "Serve reports, code and notes to an MCP client"},
       {"rescore", "Apply the present rules and policy to stored samples, with no model",
        rescore_command},
       {"allow", "Silence a false alarm for a verified signer, package and rule", allow_command},

@@ -22,6 +22,7 @@ tripod_program(tripodd
     crew.cc
     daemon.cc
     desk.cc
+    fingerprints.cc
     gateway.cc
     local_model.cc
     lookups.cc

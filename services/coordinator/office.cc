@@ -1,11 +1,13 @@
 #include "coordinator/office.h"
 
+#include "coordinator/fingerprints.h"
 #include "coordinator/model_calls.h"
 
 namespace tripod::coordinator {
 
 Result<> open_features(const Office& office) {
   serve_model_calls(office);
+  open_fingerprints(office);
   return {};
 }
 

@@ -1,0 +1,73 @@
+// A tool for each Query.
+#include <array>
+
+#include "client/records.h"
+#include "llm/fence.h"
+#include "proto/worker.pb.h"
+#include "tools/mcp/tool.h"
+
+namespace tripod::mcp {
+namespace {
+
+struct QueryTool {
+  const char* name;
+  pb::Query::Kind kind;
+  const char* subject;  // Null if it takes none.
+  const char* help;
+};
+
+constexpr const char* kMethod =
+    "Lpkg/Class;->name(I)V. The prototype may be left out, and the class written pkg.Class";
+constexpr std::uint32_t kBytesInRow = 16;
+
+constexpr auto kQueryTools = std::to_array<QueryTool>({
+    {"read_manifest", pb::Query::manifest, nullptr,
+     "The package, permissions, components and signers"},
+    {"count_code", pb::Query::index, nullptr, "How many classes, methods and calls there are"},
+    {"list_classes", pb::Query::classes, nullptr,
+     "Every class, the app's own before its libraries'"},
+    {"read_class", pb::Query::class_info, "Lpkg/Class; or pkg.Class",
+     "A class's supertypes, fields and methods"},
+    {"read_method", pb::Query::method, kMethod,
+     "A method as Java-like code. Each line starts with its offset, in hex"},
+    {"find_callers", pb::Query::callers, kMethod,
+     "The calls to a method, which may be one of Android's"},
+    {"find_callees", pb::Query::callees, kMethod, "The calls that a method makes"},
+    {"find_field_uses", pb::Query::field_uses, "Lpkg/Class;->name",
+     "Where a field is read and written"},
+    {"search_code", pb::Query::search, "The text to look for",
+     "Strings, classes and methods that hold a text"},
+    {"list_strings", pb::Query::strings, nullptr, "Every string that code loads, and where"},
+    {"list_leaks", pb::Query::leaks, nullptr, "Paths by which private data leaves the app"},
+    {"list_files", pb::Query::files, nullptr, "The files in the app, with their types and sizes"},
+    {"read_file", pb::Query::file, "A name from list_files", "A file's bytes, 16 to a row"},
+});
+
+Result<Page> ask(pb::Query::Kind kind, client::Session& session, const pb::ToolArguments& given) {
+  pb::Question question;
+  question.set_sha256(TRIPOD_TRY(client::find_jobs(session, given.sample())).front().sha256());
+  pb::Query& query = *question.mutable_query();
+  query.set_kind(kind);
+  query.set_subject(llm::restore(given.subject()));
+  query.set_origin(llm::restore(given.origin()));
+  query.set_start(TRIPOD_TRY(start_of(given)));
+  query.set_limit(limit_of(given) * (kind == pb::Query::file ? kBytesInRow : 1));
+  const auto answer = TRIPOD_TRY(session.ask<pb::Answer>(question));
+  if (!answer.error().empty()) return fail("{}", answer.error());
+  return Page{.sample_text = render::terminal(query, answer, {}),
+              .next = answer.next() == 0 ? "" : std::to_string(answer.next())};
+}
+
+}  // namespace
+
+void add_code_tools(std::vector<Tool>& tools) {
+  for (const QueryTool& tool : kQueryTools) {
+    std::vector<Parameter> parameters = {sample_parameter(), origin_parameter()};
+    if (tool.subject != nullptr) parameters.push_back({"subject", tool.subject, true});
+    const bool has_pages = tool.kind != pb::Query::manifest && tool.kind != pb::Query::index;
+    tools.push_back({tool.name, tool.help, has_pages ? paged(parameters) : parameters,
+                     std::bind_front(ask, tool.kind)});
+  }
+}
+
+}  // namespace tripod::mcp
