@@ -177,6 +177,12 @@ std::string json(const pb::Report& report) {
   return json(static_cast<const Message&>(whole));
 }
 
+std::string json_string(std::string_view raw) {
+  std::string out;
+  write_string(raw, out);
+  return out;
+}
+
 std::string json_value(const Message& message, std::string_view name) {
   std::string out;
   write_value(message, message.GetDescriptor()->FindFieldByName(std::string(name)), out);

@@ -23,6 +23,9 @@ std::string json(const google::protobuf::Message& message);
 // As above, and always with `sample`, `app`, `verdict`, `coverage` and `usage`.
 std::string json(const pb::Report& report);
 
+// `raw` in quotes, escaped as above.
+std::string json_string(std::string_view raw);
+
 // The value of the field `name`, which `message` must have, whether or not it is set.
 std::string json_value(const google::protobuf::Message& message, std::string_view name);
 

@@ -56,6 +56,13 @@ Style stdout_style() {
   return style;
 }
 
+Ink ink_of(std::string_view tone) {
+  if (tone == "malicious") return Ink::kRed;
+  if (tone == "suspicious" || tone == "unknown" || tone == "revise") return Ink::kYellow;
+  if (tone == "benign" || tone == "done") return Ink::kGreen;
+  return tone == "cited" ? Ink::kCyan : Ink::kDim;
+}
+
 Page& Page::put(std::string_view text, Ink ink) {
   append(inert(text), ink);
   return *this;
@@ -147,12 +154,17 @@ std::string defang_urls(std::string_view text) {
     }
     out += kSeparator;
     if (scheme == 0) continue;
-    std::string_view host = text.substr(0, text.find_first_of(":/?#\" "));
+    std::string_view host = text.substr(0, text.find_first_of("/?#\" "));
     if (host.ends_with('.')) host.remove_suffix(1);
     out += defang_host(host);
     text.remove_prefix(host.size());
   }
   return out += text;
+}
+
+std::string defang(std::string_view indicator) {
+  std::string defanged = defang_urls(indicator);
+  return defanged != indicator ? defanged : defang_host(indicator);
 }
 
 }  // namespace tripod::render

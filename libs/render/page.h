@@ -10,6 +10,9 @@ namespace tripod::render {
 
 enum class Ink { kPlain, kBold, kDim, kRed, kYellow, kGreen, kCyan };
 
+// The ink of a label, a severity or a state.
+Ink ink_of(std::string_view tone);
+
 // Every piece of text passes through printable() here, so callers hand it over raw.
 class Page {
  public:
@@ -54,5 +57,8 @@ std::string defang_host(std::string_view host);
 
 // `text` with each network URL in it written as hxxps://a[.]invalid/path.
 std::string defang_urls(std::string_view text);
+
+// An indicator's value, be it a URL or a host.
+std::string defang(std::string_view indicator);
 
 }  // namespace tripod::render

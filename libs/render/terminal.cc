@@ -6,7 +6,8 @@
 #include <cctype>
 #include <utility>
 
-#include "render/words.h"
+#include "proto/batch.pb.h"
+#include "render/table.h"
 
 namespace tripod::render {
 namespace {
@@ -15,67 +16,13 @@ constexpr std::size_t kFindingIndent = 5;
 // How much of each list a short report shows.
 constexpr std::size_t kBriefItems = 5;
 
-Ink ink(pb::Verdict::Label label) {
-  if (label == pb::Verdict::malicious) return Ink::kRed;
-  return label == pb::Verdict::benign ? Ink::kGreen : Ink::kYellow;
-}
-
-Ink ink(pb::Finding::Severity severity) {
-  if (severity == pb::Finding::malicious) return Ink::kRed;
-  return severity == pb::Finding::suspicious ? Ink::kYellow : Ink::kDim;
-}
-
 std::string upper(std::string word) {
   for (char& c : word) c = static_cast<char>(std::toupper(c));
   return word;
 }
 
-std::string who_judged(const pb::Report& report) {
-  if (report.analysis() == pb::Report::provisional) {
-    return "Provisional: rules only, until a model has reviewed it";
-  }
-  if (report.analysis() != pb::Report::model_reviewed) return "Rules only: no model took part";
-  const pb::Usage& usage = report.usage();
-  return fmt::format(
-      "Rules and a model{}: {}, {}", around(" (", report.versions().model(), ")"),
-      count(usage.model_calls(), "call"),
-      count(std::uint64_t{usage.prompt_tokens()} + usage.completion_tokens(), "token"));
-}
-
-std::string opinions(const pb::Report& report) {
-  const pb::Verdict& verdict = report.verdict();
-  const auto opinion = [](std::string_view path, pb::Verdict::Label label) {
-    return label == pb::Verdict::no_label ? "" : std::string(path) + pb::Verdict::Label_Name(label);
-  };
-  const bool silent_model = report.analysis() == pb::Report::model_reviewed &&
-                            verdict.model_label() == pb::Verdict::no_label;
-  return join(
-      {opinion("rules: ", verdict.rules_label()), opinion("policy: ", verdict.policy_label()),
-       silent_model ? "model: no label" : opinion("model: ", verdict.model_label())},
-      "; ");
-}
-
-std::string share(const pb::Finding& finding, std::uint32_t score) {
-  if (finding.weight() == 0) return "";
-  std::string text = fmt::format("{} of {}", finding.points(), count(score, "point"));
-  if (finding.points() == finding.weight()) return text;
-  return fmt::format("{}, though it weighs {}", text, finding.weight());
-}
-
-std::string describe(const pb::Review& review) {
-  const char* verb = review.decision() == pb::Review::accept   ? "accepted"
-                     : review.decision() == pb::Review::revise ? "sent back"
-                     : review.decision() == pb::Review::reject ? "rejected"
-                                                               : "left undecided";
-  return fmt::format("{} by {}", verb, review.by());
-}
-
-std::string describe(const pb::Technique& technique) {
-  return join({technique.id(), technique.name()}, " ");
-}
-
-std::string attack_version(const List<pb::Technique>& techniques) {
-  return "ATT&CK Mobile" + around(" ", techniques.at(0).attack_version());
+void put_facts(Page& page, std::size_t indent, const Facts& facts) {
+  for (const Fact& fact : facts) page.field(indent, fact.name, fact.value);
 }
 
 class ReportWriter {
@@ -83,15 +30,17 @@ class ReportWriter {
   ReportWriter(const pb::Report& report, const Style& style)
       : report_(report),
         page_(style, Page::Urls::kDefanged),
+        verbose_(style.verbose),
         complete_(style.verbose || report.verdict().label() >= pb::Verdict::suspicious) {}
 
   std::string write() {
     verdict();
     identity();
-    if (!report_.summary().empty() && report_.summary() != report_.verdict().reason()) {
+    if (const std::string summary = summary_of(report_); !summary.empty()) {
       page_.section("Summary");
-      page_.tab(2).wrap(report_.summary()).end();
+      page_.tab(2).wrap(summary).end();
     }
+    put_table(page_, case_table(report_));
     silenced();
     findings();
     techniques();
@@ -105,13 +54,16 @@ class ReportWriter {
     children();
     unread();
     rejected();
+    put_table(page_, questions_table(report_));
+    if (verbose_) put_table(page_, leads_table(report_));
     return page_.take();
   }
 
  private:
   void verdict() {
     const pb::Verdict& verdict = report_.verdict();
-    page_.put(upper(pb::Verdict::Label_Name(verdict.label())), ink(verdict.label()));
+    const std::string& label = pb::Verdict::Label_Name(verdict.label());
+    page_.put(upper(label), ink_of(label));
     page_.put(around(" (", verdict.category(), ")"), Ink::kBold);
     page_.put(around("  ", app_title(report_.app())), Ink::kBold).end();
     if (!verdict.reason().empty()) page_.tab(2).wrap(verdict.reason()).end();
@@ -119,44 +71,9 @@ class ReportWriter {
   }
 
   void identity() {
-    const pb::Sample& sample = report_.sample();
-    const auto& sightings = report_.sightings();
-    page_.field(2, "Analysis", who_judged(report_));
-    page_.field(2, "Opinions", opinions(report_));
-    if (const pb::Verdict& verdict = report_.verdict(); verdict.suspicious_at() > 0) {
-      page_.field(2, "Score",
-                  fmt::format("{} (suspicious from {}, malicious from {})", verdict.score(),
-                              verdict.suspicious_at(), verdict.malicious_at()));
-    }
-    std::vector<std::string> file = {pb::Sample::Format_Name(sample.format()),
-                                     file_size(sample.size())};
-    if (!sightings.empty()) {
-      const pb::Sighting& last = *sightings.rbegin();
-      file.insert(file.begin(), last.name() + around(" in ", last.feed()));
-    }
-    if (sightings.size() > 1) file.push_back("seen " + count(sightings.size(), "time"));
-    page_.field(2, "File", join(file));
-    page_.field(2, "SHA-256", sample.sha256());
-    page_.field(2, "Bundle", report_.bundle_sha256());
-    const pb::Versions& versions = report_.versions();
-    page_.field(
-        2, "Versions",
-        join({around("ATT&CK Mobile ", versions.attack()), around("rules ", versions.rules()),
-              around("policy ", versions.policy()),
-              report_.revision() > 1 ? fmt::format("revision {}", report_.revision()) : ""}));
-    const pb::Coverage& coverage = report_.coverage();
-    page_.field(2, "Code",
-                fmt::format("{} in {}; {} from {}", count(coverage.code().methods(), "method"),
-                            count(coverage.code().classes(), "class", "classes"),
-                            count(coverage.reachable_methods(), "reachable", "reachable"),
-                            count(coverage.entry_points(), "entry point")));
-    if (!complete_) return;
-    std::vector<std::string> permissions;
-    for (std::string_view name : report_.app().permissions()) {
-      constexpr std::string_view kUsual = "android.permission.";
-      permissions.emplace_back(name.starts_with(kUsual) ? name.substr(kUsual.size()) : name);
-    }
-    page_.field(2, "Permissions", join(permissions));
+    put_facts(page_, 2, verdict_facts(report_));
+    put_facts(page_, 2, sample_facts(report_));
+    if (complete_) page_.field(2, "Permissions", permissions(report_.app()));
   }
 
   void findings() {
@@ -165,7 +82,8 @@ class ReportWriter {
       const bool in_full = complete_ || finding.severity() > pb::Finding::info;
       if (number > 1 && in_full) page_.end();
       page_.put(fmt::format("{:>3}.", number++)).tab(kFindingIndent);
-      page_.put(pb::Finding::Severity_Name(finding.severity()), ink(finding.severity()));
+      const std::string& severity = pb::Finding::Severity_Name(finding.severity());
+      page_.put(severity, ink_of(severity));
       page_.put(finding.disputed() ? ", disputed  " : "  ");
       page_.wrap(finding.title(), Ink::kBold).end();
       in_full ? full_finding(finding) : brief_finding(finding);
@@ -178,9 +96,7 @@ class ReportWriter {
       const pb::Finding& finding = entry.finding();
       page_.tab(3).put("- " + pb::Finding::Severity_Name(finding.severity()) + "  ");
       page_.wrap(finding.title(), Ink::kBold).end();
-      page_.field(kFindingIndent, "Allowance",
-                  entry.allowance().id() + ": " + scope(entry.allowance()));
-      page_.field(kFindingIndent, "Reason", entry.allowance().reason());
+      put_facts(page_, kFindingIndent, allowance_facts(entry.allowance()));
       complete_ ? full_finding(finding) : brief_finding(finding);
     }
   }
@@ -189,7 +105,7 @@ class ReportWriter {
     if (!finding.summary().empty()) page_.tab(kFindingIndent).wrap(finding.summary()).end();
     page_.field(kFindingIndent, "Behaviour", finding.behaviour());
     page_.field(kFindingIndent, "Score", share(finding, report_.verdict().score()));
-    provenance(finding);
+    put_facts(page_, kFindingIndent, provenance(finding));
     // Citations often share their heading and their route, which are then printed once.
     std::string last_heading;
     std::string last_route;
@@ -222,16 +138,6 @@ class ReportWriter {
     if (!finding.techniques().empty()) finding_techniques(finding);
   }
 
-  void provenance(const pb::Finding& finding) {
-    page_.field(kFindingIndent, "Proposed by", finding.proposed_by());
-    for (const pb::Review& review : finding.reviews()) {
-      // The verifier accepts every finding for the same reason.
-      const bool routine = review.by() == "verifier" && review.decision() == pb::Review::accept;
-      page_.field(kFindingIndent, "Review",
-                  describe(review) + (routine ? "" : around(": ", review.reason())));
-    }
-  }
-
   void citation(const pb::Evidence& evidence, std::size_t indent, bool with_steps) {
     page_.field(indent, "Manifest", evidence.manifest());
     page_.field(indent, "File", evidence.file());
@@ -239,11 +145,7 @@ class ReportWriter {
       if (evidence.code() != evidence.manifest()) page_.field(indent, "", evidence.code());
       return;
     }
-    pb::CodePoint cited;
-    cited.set_method(evidence.method());
-    cited.set_offset(evidence.offset());
-    cited.set_api(evidence.api());
-    cited.set_code(evidence.code());
+    const pb::CodePoint cited = cited_point(evidence);
     std::vector<const pb::CodePoint*> points;
     if (with_steps) points.assign(evidence.steps().pointer_begin(), evidence.steps().pointer_end());
     points.push_back(&cited);
@@ -251,21 +153,17 @@ class ReportWriter {
   }
 
   void finding_techniques(const pb::Finding& finding) {
-    std::vector<std::string> names;
-    for (const pb::Technique& technique : finding.techniques())
-      names.push_back(describe(technique));
-    page_.field(kFindingIndent, "Techniques",
-                names.empty()
-                    ? "none"
-                    : join(names) + around(" (", attack_version(finding.techniques()), ")"));
+    page_.field(kFindingIndent, "Techniques", techniques_of(finding));
   }
 
   void techniques() {
-    if (report_.techniques().empty()) return;
-    page_.section(around("Techniques (", attack_version(report_.techniques()), ")"));
-    for (const pb::Technique& technique : report_.techniques()) {
-      page_.tab(2).put(technique.id()).tab(14);
-      page_.wrap(technique.name() + around(" (", join(technique.tactics()), ")")).end();
+    const std::vector<Attributed> attributed = attributed_techniques(report_);
+    if (attributed.empty()) return;
+    page_.section(
+        around("Techniques (ATT&CK Mobile ", attributed[0].technique->attack_version(), ")"));
+    for (const auto& [technique, findings] : attributed) {
+      page_.tab(2).put(technique->id()).tab(14);
+      page_.wrap(technique->name() + around(" (", join(technique->tactics()), ")")).end();
     }
   }
 
@@ -278,9 +176,7 @@ class ReportWriter {
         if (indicator.library() != library) continue;
         if (!complete_ && (library || shown == kBriefItems)) break;
         ++shown;
-        const std::string& value = indicator.value();
-        const bool page_defangs = defang_urls(value) != value;
-        page_.label(2, indicator.type()).put(page_defangs ? value : defang_host(value));
+        page_.label(2, indicator.type()).put(defang(indicator.value()));
         const std::string remarks =
             join({library ? "library code" : "", around("inside ", indicator.origin())});
         page_.put(around("  (", remarks, ")"), Ink::kDim).end();
@@ -300,9 +196,8 @@ class ReportWriter {
 
   void unread() {
     const pb::Coverage& coverage = report_.coverage();
-    const bool leads_unread =
-        report_.analysis() == pb::Report::model_reviewed && !coverage.unread_leads().empty();
-    if (coverage.gaps().empty() && !leads_unread) return;
+    const std::string leads = unread_leads(report_, complete_);
+    if (coverage.gaps().empty() && leads.empty()) return;
     page_.section("Not read");
     std::size_t shown = 0;
     for (const bool main_logic : {true, false}) {
@@ -314,11 +209,7 @@ class ReportWriter {
       }
     }
     omitted(coverage.gaps().size() - shown);
-    if (!leads_unread) return;
-    page_.field(2, "leads",
-                fmt::format("No model looked at {} of {}{}", coverage.unread_leads_size(),
-                            count(coverage.leads(), "lead"),
-                            complete_ ? ": " + join(coverage.unread_leads(), "; ") : ""));
+    page_.field(2, "leads", leads);
   }
 
   void rejected() {
@@ -327,7 +218,7 @@ class ReportWriter {
     if (!complete_) return omitted(report_.rejected().size());
     for (const pb::Finding& claim : report_.rejected()) {
       page_.tab(3).put("- ").wrap(claim.title()).end();
-      provenance(claim);
+      put_facts(page_, kFindingIndent, provenance(claim));
     }
   }
 
@@ -338,6 +229,7 @@ class ReportWriter {
 
   const pb::Report& report_;
   Page page_;
+  bool verbose_;
   bool complete_;
 };
 
@@ -345,6 +237,22 @@ class ReportWriter {
 
 std::string terminal(const pb::Report& report, const Style& style) {
   return ReportWriter(report, style).write();
+}
+
+std::string terminal(const pb::Digest& digest, const Style& style) {
+  Page page(style, Page::Urls::kDefanged);
+  page.put("Batch " + digest.batch().name(), Ink::kBold).end();
+  page.tab(2);
+  for (std::string_view gap; const auto& [label, samples] : label_counts(digest)) {
+    page.put(std::exchange(gap, ", "));
+    page.put(fmt::format("{} {}", digits(samples), label),
+             samples == 0 ? Ink::kDim : ink_of(label));
+  }
+  page.end();
+  page.end();
+  put_facts(page, 2, digest_facts(digest));
+  for (const Table& table : digest_tables(digest, INT32_MAX)) put_table(page, table);
+  return page.take();
 }
 
 }  // namespace tripod::render

@@ -6,6 +6,10 @@
 #include "proto/query.pb.h"
 #include "proto/report.pb.h"
 
+namespace tripod::pb {
+class Digest;
+}
+
 namespace tripod::render {
 
 struct Style {
@@ -19,6 +23,7 @@ Style stdout_style();
 
 // Ends with a line end. URLs and hosts are defanged.
 std::string terminal(const pb::Report& report, const Style& style);
+std::string terminal(const pb::Digest& digest, const Style& style);
 
 // One page of the answer to `query`. The texts of successive pages join up.
 std::string terminal(const pb::Query& query, const pb::Answer& answer, const Style& style);

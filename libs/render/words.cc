@@ -5,12 +5,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/split.h"
 #include "base/text.h"
 
 namespace tripod::render {
-namespace {
-
-constexpr std::size_t kMaxNameBytes = 120;
 
 std::string trigger(const pb::Route& route) {
   const pb::Entry& entry = route.entry();
@@ -20,8 +18,6 @@ std::string trigger(const pb::Route& route) {
                around("guarded by ", entry.permission()),
                route.user_action() ? "after a user's action" : ""});
 }
-
-}  // namespace
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {
   std::string joined;
@@ -37,12 +33,16 @@ std::string around(std::string_view before, std::string_view text, std::string_v
   return text.empty() ? "" : fmt::format("{}{}{}", before, text, after);
 }
 
+std::string digits(std::uint64_t number) {
+  std::string text = std::to_string(number);
+  for (std::size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, 1, ',');
+  return text;
+}
+
 std::string count(std::uint64_t number, std::string_view singular, std::string_view plural) {
-  std::string digits = std::to_string(number);
-  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
   if (number == 1) return fmt::format("1 {}", singular);
-  return plural.empty() ? fmt::format("{} {}s", digits, singular)
-                        : fmt::format("{} {}", digits, plural);
+  return plural.empty() ? fmt::format("{} {}s", digits(number), singular)
+                        : fmt::format("{} {}", digits(number), plural);
 }
 
 std::string file_size(std::uint64_t bytes) {
@@ -53,19 +53,72 @@ std::string file_size(std::uint64_t bytes) {
   return fmt::format("{:.1f} {}iB", size, units[0]);
 }
 
+std::string cost(double amount) { return fmt::format("cost {:.{}f}", amount, amount < 1 ? 4 : 2); }
+
+std::string minute(std::string_view time) {
+  std::string text(time.substr(0, std::string_view("2030-06-30T00:00").size()));
+  std::ranges::replace(text, 'T', ' ');
+  return around("", text, " UTC");
+}
+
+std::string short_hash(std::string_view sha256) { return std::string(sha256.substr(0, 12)); }
+
+std::string capitalised(std::string text) {
+  if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') text[0] += 'A' - 'a';
+  return text;
+}
+
+std::string member_name(std::string_view member) {
+  auto [owner, name] = split_once(member, ";->");
+  if (name.empty()) return shorten(member, 2 * kMaxNameBytes);
+  const std::size_t slash = owner.rfind('/');
+  owner.remove_prefix(slash != std::string_view::npos ? slash + 1 : owner.starts_with('L') ? 1 : 0);
+  return shorten(owner, kMaxNameBytes) + "." +
+         shorten(name.substr(0, name.find_first_of("(:")), kMaxNameBytes);
+}
+
+std::string standing(pb::Report::Analysis analysis) {
+  if (analysis == pb::Report::not_reviewed) return "not reviewed";
+  return analysis == pb::Report::provisional ? "provisional" : "";
+}
+
 std::string app_title(const pb::App& app) {
-  const std::string package = shorten(app.package(), 2 * kMaxNameBytes);
-  return join({shorten(app.label(), kMaxNameBytes),
-               app.label().empty() ? package : around("(", package, ")"),
-               shorten(app.version_name(), kMaxNameBytes)},
+  return join({app_title(app.label(), app.package()), shorten(app.version_name(), kMaxNameBytes)},
               " ");
 }
 
+std::string app_title(std::string_view label, std::string_view package) {
+  const std::string name = shorten(package, 2 * kMaxNameBytes);
+  return label.empty() ? name : shorten(label, kMaxNameBytes) + around(" (", name, ")");
+}
+
 std::string scope(const pb::Allowance& allowance) {
-  std::string time = allowance.expires().substr(0, std::string_view("2030-06-30T00:00").size());
-  std::ranges::replace(time, 'T', ' ');
-  return fmt::format("{}, signer {:.12}, {} {} UTC", allowance.package(), allowance.signer(),
-                     allowance.expired() ? "expired" : "until", time);
+  return fmt::format("{}, signer {}, {} {}", allowance.package(), short_hash(allowance.signer()),
+                     allowance.expired() ? "expired" : "until", minute(allowance.expires()));
+}
+
+std::string test_key(const pb::Signer& signer) {
+  return around("The public AOSP key \"", signer.test_key(), "\": anyone can use it");
+}
+
+std::string describe(const pb::Anomaly& anomaly) {
+  const std::string remarks =
+      join({anomaly.file(), anomaly.count() > 1 ? count(anomaly.count(), "time") : "",
+            anomaly.view() == pb::device ? "" : pb::View_Name(anomaly.view())});
+  return join({anomaly.id(), anomaly.detail()}, ": ") + around(" (", remarks, ")");
+}
+
+std::string describe(const pb::Gap& gap) {
+  return join({join({gap.origin(), gap.where()}, "!/"), gap.reason()}, ": ");
+}
+
+pb::CodePoint cited_point(const pb::Evidence& evidence) {
+  pb::CodePoint cited;
+  cited.set_method(evidence.method());
+  cited.set_offset(evidence.offset());
+  cited.set_api(evidence.api());
+  cited.set_code(evidence.code());
+  return cited;
 }
 
 void put_points(Page& page, std::span<const pb::CodePoint* const> points) {
@@ -90,7 +143,7 @@ void put_route(Page& page, std::size_t indent, const pb::Route& route) {
   }
 }
 
-void put_flow(Page& page, std::vector<const pb::CodePoint*> steps) {
+std::vector<const pb::CodePoint*> distinct_lines(std::vector<const pb::CodePoint*> steps) {
   const auto same_line = [](const pb::CodePoint* a, const pb::CodePoint* b) {
     return a->method() == b->method() && a->code() == b->code() &&
            (!a->code().empty() || a->offset() == b->offset());
@@ -98,7 +151,11 @@ void put_flow(Page& page, std::vector<const pb::CodePoint*> steps) {
   const pb::CodePoint* sink = steps.back();
   steps.erase(std::unique(steps.begin(), steps.end(), same_line), steps.end());
   steps.back() = sink;
-  put_points(page, steps);
+  return steps;
+}
+
+void put_flow(Page& page, std::vector<const pb::CodePoint*> steps) {
+  put_points(page, distinct_lines(std::move(steps)));
 }
 
 void put_signers(Page& page, const List<pb::Signer>& signers) {
@@ -108,7 +165,7 @@ void put_signers(Page& page, const List<pb::Signer>& signers) {
                     signer.verified() ? Ink::kGreen : Ink::kYellow);
     page.tab(14).wrap(signer.subject() + around(" (", join(signer.schemes()), ")")).end();
     page.field(2, "", around("SHA-256 ", signer.sha256()));
-    page.field(2, "", around("The public AOSP key \"", signer.test_key(), "\": anyone can use it"));
+    page.field(2, "", test_key(signer));
     page.field(2, "", signer.problem());
   }
 }
@@ -116,21 +173,15 @@ void put_signers(Page& page, const List<pb::Signer>& signers) {
 void put_anomalies(Page& page, const List<pb::Anomaly>& anomalies) {
   if (!anomalies.empty()) page.section("Anomalies");
   for (const pb::Anomaly& anomaly : anomalies) {
-    const std::string remarks =
-        join({anomaly.file(), anomaly.count() > 1 ? count(anomaly.count(), "time") : "",
-              anomaly.view() == pb::device ? "" : pb::View_Name(anomaly.view())});
     page.tab(2).put(anomaly.tampering() ? "tampering" : "quirk",
                     anomaly.tampering() ? Ink::kYellow : Ink::kDim);
-    page.tab(14).wrap(join({anomaly.id(), anomaly.detail()}, ": ") + around(" (", remarks, ")"));
-    page.end();
+    page.tab(14).wrap(describe(anomaly)).end();
   }
 }
 
 void put_gap(Page& page, const pb::Gap& gap) {
-  const std::string place = join({gap.origin(), gap.where()}, "!/");
   page.tab(2).put(gap.kind(), gap.main_logic() ? Ink::kYellow : Ink::kDim).tab(14);
-  page.wrap(join({place, gap.reason()}, ": ") +
-            (gap.main_logic() ? " (may hold the app's main logic)" : ""));
+  page.wrap(describe(gap) + (gap.main_logic() ? " (may hold the app's main logic)" : ""));
   page.end();
 }
 

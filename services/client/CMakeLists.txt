@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 
 # What every client of tripodd needs.
 add_library(client_core STATIC
+  cited_code.cc
   command.cc
   inputs.cc
   output.cc

@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "base/process.h"
+#include "client/cited_code.h"
 #include "client/session.h"
 
 namespace tripod::client {
@@ -86,12 +87,15 @@ class CommandLine {
     }
     OutputOptions options{.json = shared_.format == "json", .verbose = shared_.verbose};
     pb::Verdict::Label_Parse(shared_.fail_on, &options.fail_on);
+    options.document = render::find_format(shared_.format);
     Output output(options);
     const Result<> done = load_settings(shared_.flags).and_then([&](const pb::Settings& settings) {
       Session session(settings, output);
+      output.fetch_code_with(cited_code(session));
       return action_(session);
     });
     if (!done) output.error(done.error().message);
+    output.finish();
     return output.exit_status();
   }
 

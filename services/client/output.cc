@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "proto/batch.pb.h"
 #include "render/json.h"
 #include "render/words.h"
 
@@ -17,7 +18,7 @@ std::string verdict_line(const Record& record, std::string_view name) {
   return fmt::format("{}  {:<10}  {}  {}{}\n", record.sample().sha256().substr(0, kShortHash),
                      pb::Verdict::Label_Name(record.verdict().label()),
                      package.empty() ? "-" : printable(package), printable(name),
-                     record.analysis() == pb::Report::provisional ? "  (provisional)" : "");
+                     render::around("  (", render::standing(record.analysis()), ")"));
 }
 
 std::string job_line(const pb::JobStatus& job) {
@@ -55,25 +56,49 @@ Output::Output(const OutputOptions& options) : options_(options), style_(render:
 }
 
 void Output::report(const pb::Report& report) {
-  judge(report.verdict());
+  judge(report.verdict().label());
+  if (options_.document != nullptr) {
+    if (documented_.insert(report.sample().sha256()).second) print(document().add(report));
+    return;
+  }
   print(options_.json ? render::json(report) + "\n"
                       : (printed_ ? "\n" : "") + render::terminal(report, style_));
 }
 
+Result<> Output::digest(const pb::Digest& digest, const render::FetchReport& fetch) {
+  if (!digest.samples().empty()) judge(digest.samples(0).label());
+  if (options_.document == nullptr) {
+    print(options_.json ? render::json(digest) + "\n" : render::terminal(digest, style_));
+    return {};
+  }
+  return render::write_batch(*options_.document, {fetch_code_, &digest}, fetch,
+                             [this](std::string_view piece) { return print(piece), !broken_; });
+}
+
+void Output::finish() {
+  if (options_.document == nullptr) return;
+  if (document_ || (!printed_ && exit_status_ != kExitError)) print(document().finish());
+}
+
+render::Document& Output::document() {
+  if (!document_) document_ = options_.document->make({fetch_code_});
+  return *document_;
+}
+
 void Output::brief(const pb::Report& report) {
-  if (options_.json) return this->report(report);
-  judge(report.verdict());
+  if (!is_text()) return this->report(report);
+  judge(report.verdict().label());
   print(
       verdict_line(report, report.sightings().empty() ? "" : report.sightings().rbegin()->name()));
 }
 
 void Output::listing(const pb::Listing& listing) {
-  judge(listing.verdict());
+  judge(listing.verdict().label());
   print(options_.json ? render::json(listing) + "\n" : verdict_line(listing, listing.name()));
 }
 
 void Output::rescored(const pb::Rescored& change) {
-  judge(change.after());
+  judge(change.after().label());
   print(options_.json ? render::json(change) + "\n" : change_line(change));
 }
 
@@ -92,22 +117,6 @@ void Output::receipt(const pb::Receipt& receipt) {
 
 void Output::job(const pb::JobStatus& job) {
   print(options_.json ? render::json(job) + "\n" : job_line(job));
-}
-
-void Output::status(const pb::Status& status) {
-  if (options_.json) return print(render::json(status) + "\n");
-  const pb::Totals& totals = status.totals();
-  std::string text = fmt::format("Data    {}\n", printable(status.data_dir()));
-  text += fmt::format(
-      "Daemon  pid {}, {}\n", status.pid(),
-      status.automatic() ? "started by a client; it exits when idle" : "runs until it is stopped");
-  text += render::around("Spool   ", printable(status.spool()), "\n");
-  text += fmt::format("Jobs    {} running, {} done, {} failed, {} skipped, {} cancelled\n",
-                      totals.running(), totals.done(), totals.failed(), totals.skipped(),
-                      totals.cancelled());
-  if (!status.jobs().empty()) text += "\n";
-  for (const pb::JobStatus& job : status.jobs()) text += job_line(job);
-  print(text);
 }
 
 void Output::record(const google::protobuf::Message& message, std::string_view text) {
@@ -131,8 +140,8 @@ void Output::print(std::string_view text) {
   if (broken_) error("standard output: " + written.error().message);
 }
 
-void Output::judge(const pb::Verdict& verdict) {
-  if (options_.fail_on != pb::Verdict::no_label && verdict.label() >= options_.fail_on) {
+void Output::judge(pb::Verdict::Label label) {
+  if (options_.fail_on != pb::Verdict::no_label && label >= options_.fail_on) {
     raise_status(kExitLabelReached);
   }
 }

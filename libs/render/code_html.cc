@@ -1,0 +1,71 @@
+#include "render/code_html.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace tripod::render {
+namespace {
+
+constexpr std::uint32_t kMaxDepth = 20;
+
+constexpr auto kKeywords = std::to_array<std::string_view>(
+    {"break",   "case",   "catch",        "continue", "default",    "do",  "else",
+     "finally", "for",    "goto",         "if",       "instanceof", "new", "return",
+     "super",   "switch", "synchronized", "this",     "throw",      "try", "while"});
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+bool in_word(char c) {
+  return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$' ||
+         (c & 0x80) != 0;
+}
+
+struct Token {
+  std::size_t size;
+  std::string_view style;
+};
+
+Token first_token(std::string_view text) {
+  if (text.starts_with("//")) return {text.size(), "comment"};
+  if (text.starts_with("/*")) return {std::min(text.find("*/", 2), text.size() - 2) + 2, "comment"};
+  if (text[0] == '"' || text[0] == '\'') {
+    std::size_t at = 1;
+    while (at < text.size() && text[at] != text[0]) at += text[at] == '\\' ? 2 : 1;
+    return {std::min(at + 1, text.size()), "string"};
+  }
+  const std::string_view word =
+      text.substr(0, std::ranges::find_if_not(text, in_word) - text.begin());
+  if (word.empty()) return {1, ""};
+  if (is_digit(word[0]) || word == "null" || word == "true" || word == "false") {
+    return {word.size(), "literal"};
+  }
+  return {word.size(), std::ranges::count(kKeywords, word) > 0 ? "keyword" : ""};
+}
+
+}  // namespace
+
+Html highlighted(std::string_view line) {
+  Html out;
+  while (!line.empty()) {
+    const auto [size, style] = first_token(line);
+    const Html text = Html::verbatim(line.substr(0, size));
+    out += style.empty() ? text : html(R"(<span class="{}">{}</span>)", style, text);
+    line.remove_prefix(size);
+  }
+  return out;
+}
+
+bool holds(const pb::CodeLine& line, std::uint32_t offset) {
+  return (!line.structural() && line.offset() == offset) ||
+         std::ranges::count(line.folded(), offset) > 0;
+}
+
+Html code_line(const pb::CodeLine& line, std::string_view text, bool marked, const Html& after) {
+  return html("<li{}><span class=\"at\">{}</span><span class=\"text\">{}{}</span>{}</li>\n",
+              marked ? html(R"( class="marked")") : Html(), fmt::format("{:04x}", line.offset()),
+              std::string(2 * std::min(line.depth(), kMaxDepth), ' '), highlighted(text), after);
+}
+
+}  // namespace tripod::render
