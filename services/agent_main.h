@@ -27,9 +27,10 @@ inline pb::TaskResult run_recorded(const agents::Handler& handle, llm::Dialects&
 }
 
 // `prepare` is called once. The Resources that it is given outlive the Work that it returns.
-inline int run_agent(int argc, char** argv, agents::Work (*prepare)(const agents::Resources&)) {
-  return bus::run_worker(argc, argv, [prepare](const pb::Settings& settings) {
-    return agents::Resources::load(settings.overrides(), settings.data_dir())
+inline int run_agent(int argc, char** argv, agents::Work (*prepare)(const agents::Resources&),
+                     bool with_playbooks = false) {
+  return bus::run_worker(argc, argv, [prepare, with_playbooks](const pb::Settings& settings) {
+    return agents::Resources::load(settings.overrides(), settings.data_dir(), with_playbooks)
         .map([prepare](const auto& resources) {
           return bus::Handlers{
               .run = [handle = agents::task_handler(resources, prepare(*resources)),

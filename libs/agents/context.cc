@@ -3,10 +3,14 @@
 namespace tripod::agents {
 
 Result<std::shared_ptr<const Resources>> Resources::load(const std::filesystem::path& overrides,
-                                                         const std::filesystem::path& data_dir) {
+                                                         const std::filesystem::path& data_dir,
+                                                         bool with_playbooks) {
   auto resources = std::make_shared<Resources>();
   resources->prompts = TRIPOD_TRY(Prompts::load(overrides));
   resources->techniques = TRIPOD_TRY(knowledge::Techniques::load(overrides, data_dir));
+  if (with_playbooks) {
+    resources->playbooks = TRIPOD_TRY(knowledge::Playbooks::load(overrides, data_dir));
+  }
   return resources;
 }
 

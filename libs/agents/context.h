@@ -7,6 +7,7 @@
 #include <string>
 
 #include "agents/prompts.h"
+#include "knowledge/playbooks.h"
 #include "knowledge/techniques.h"
 #include "llm/model.h"
 #include "proto/task.pb.h"
@@ -16,11 +17,14 @@ namespace tripod::agents {
 
 // What a worker loads once.
 struct Resources {
+  // Only an Explorer needs the playbooks, and every scan waits for the Summarizer to start.
   static Result<std::shared_ptr<const Resources>> load(const std::filesystem::path& overrides = {},
-                                                       const std::filesystem::path& data_dir = {});
+                                                       const std::filesystem::path& data_dir = {},
+                                                       bool with_playbooks = false);
 
   Prompts prompts;
   knowledge::Techniques techniques;
+  knowledge::Playbooks playbooks;
 };
 
 // What one task may use.

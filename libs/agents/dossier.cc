@@ -57,6 +57,17 @@ Excerpts code_of(const pb::Lead& lead) {
   return code;
 }
 
+// The team's own words, so they stand outside the fence.
+std::string advice_on(std::string_view words, const knowledge::Playbooks& playbooks,
+                      pb::Thread& thread) {
+  std::string advice;
+  for (const knowledge::Passage* passage : playbooks.search(words)) {
+    advice += llm::neutralise(passage->text);
+    thread.add_playbooks(passage->playbook);
+  }
+  return advice.empty() ? advice : "\nFrom the team's playbooks, which may not fit:\n" + advice;
+}
+
 // The latest that fit, oldest first.
 std::string earlier_in(const pb::Thread& thread, std::size_t max_bytes) {
   for (int skipped = 0;; ++skipped) {
@@ -150,6 +161,10 @@ Result<std::string> write_dossier(const Context& context, const knowledge::Retri
     const std::string words = question + search_words(thread.lead());
     const std::string techniques = TRIPOD_TRY(retrieve(context, retriever, words, thread));
     if (!techniques.empty()) dossier += "\nTechniques that may fit:\n" + techniques;
+    if (context.model.settings().profile() != pb::ModelSettings::paper) {
+      dossier +=
+          advice_on(thread.lead().title() + ' ' + words, context.resources.playbooks, thread);
+    }
   }
   dossier += earlier_in(thread, room / 4);
   dossier += question.empty() ? TRIPOD_TRY(facts_for_lead(context, thread.lead(), room))

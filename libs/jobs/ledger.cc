@@ -1,6 +1,7 @@
 #include "jobs/ledger.h"
 
 #include "jobs/comparison.h"
+#include "jobs/conversation.h"
 #include "jobs/machine.h"
 #include "jobs/queue.h"
 #include "jobs/tasks.h"
@@ -130,6 +131,9 @@ class Ledger::Step {
   // Stores the part of an accepted result that is not kept in the job.
   Result<> keep(Job& job, const pb::TaskResult& result) {
     if (result.has_report()) return keep_report(job, result.report());
+    if (job.conversation() && result.has_reviewed()) {
+      return keep_exchange(job.sha256(), exchange_of(job, *job.inquiries().rbegin()));
+    }
     if (result.has_unpacked()) return keep_members(job, result.unpacked());
     if (!result.has_ranking() && !result.extraction().has_bundle()) return {};
     pb::Stages stages = TRIPOD_TRY(batch_.get(store::kStages, job.sha256()));
@@ -144,6 +148,16 @@ class Ledger::Step {
     }
     batch_.put(store::kStages, job.sha256(), stages);
     return {};
+  }
+
+  Result<> keep_exchange(const std::string& sha256, const pb::Exchange& exchange) {
+    const pb::Listing listing = TRIPOD_TRY(batch_.get(store::kListings, sha256));
+    if (exchange.outcome() != pb::Reading::accepted || listing.revision() == 0) return {};
+    pb::Report report = TRIPOD_TRY(report_at(sha256, listing.revision()));
+    if (!verdict::add_exchange(exchange, report)) return {};
+    policy_.apply(report);
+    report.set_time(store::timestamp());
+    return store::revise_report(batch_, listing, report, /*differs=*/true);
   }
 
   Result<Changes> commit(Sync sync) {
@@ -213,11 +227,15 @@ class Ledger::Step {
 
   Result<> judge_and_keep(Job& job, pb::Report report) {
     std::uint32_t replaces = job.concluded() ? job.model_revision() : job.rules_revision();
+    // Read in the step that replaces it, since a model may have finished meanwhile.
+    const std::uint32_t latest = TRIPOD_TRY(batch_.get(store::kListings, job.sha256())).revision();
+    const pb::Report current = TRIPOD_TRY(report_at(job.sha256(), latest));
     if (job.rescore()) {
-      // Read in the step that replaces it, since a model may have finished meanwhile.
-      replaces = TRIPOD_TRY(batch_.get(store::kListings, job.sha256())).revision();
-      verdict::carry_over(TRIPOD_TRY(report_at(job.sha256(), replaces)), report);
+      replaces = latest;
+      verdict::carry_over(current, report);
     }
+    for (const pb::Exchange& exchange : current.exchanges())
+      verdict::add_exchange(exchange, report);
     policy_.apply(report);
     if (!job.concluded()) job.set_suspicion(suspicion_of(report.verdict()));
     report.set_time(store::timestamp());
@@ -271,6 +289,21 @@ Result<Changes> Ledger::retry(const std::string& id) {
     return step.reopen(job);
   }));
   return step.commit(Sync::kPower);
+}
+
+Result<Changes> Ledger::ask(const pb::ConversationRequest& request) {
+  Step step(*this);
+  TRIPOD_TRY(step.edit(conversation_id(request.sha256(), request.model()), [&](Job& job) {
+    return add_question(request, job).and_then([&] { return step.reopen(job); });
+  }));
+  return step.commit(Sync::kPower);
+}
+
+Result<> Ledger::keep_exchange(const std::string& sha256, const pb::Exchange& exchange) {
+  Step step(*this);
+  TRIPOD_TRY(step.keep_exchange(sha256, exchange));
+  TRIPOD_TRY(step.commit(Sync::kPower));
+  return {};
 }
 
 bool Ledger::adopt(pb::Versions versions, verdict::Policy policy) {

@@ -9,6 +9,10 @@
 #include "jobs/job_rows.h"
 #include "verdict/policy.h"
 
+namespace tripod::pb {
+class ConversationRequest;
+}
+
 namespace tripod::jobs {
 
 // One page of a request to rescore.
@@ -33,6 +37,11 @@ class Ledger {
   Result<Changes> cancel(const std::string& id);
   Result<Changes> abandon(const std::string& id, const std::string& reason);  // It has failed.
   Result<Changes> retry(const std::string& id);
+
+  // Adds a question to a conversation (conversation.h). A question that is refused is an Error too.
+  Result<Changes> ask(const pb::ConversationRequest& request);
+  // Adds an accepted finding to the sample's current report, from which every later one takes it.
+  Result<> keep_exchange(const std::string& sha256, const pb::Exchange& exchange);
 
   // Returns whether any stage has a new version. If so, the workers must be replaced. Each running
   // job is brought up to date when its turn comes.

@@ -10,6 +10,7 @@
 #include "base/byte_reader.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "knowledge/playbooks.h"
 #include "knowledge/techniques.h"
 
 namespace tripod::jobs {
@@ -78,6 +79,12 @@ Result<pb::Versions> stage_versions(const fs::path& programs, const fs::path& ov
       bundle && !data_dir.empty()) {
     files["techniques.yaml"] += sha256(as_bytes(*bundle));
   }
+  if (!data_dir.empty()) {
+    for (const fs::path& file :
+         TRIPOD_TRY(knowledge::playbooks_in(knowledge::playbooks_path(data_dir)))) {
+      files["playbooks" / file.filename()] += sha256(as_bytes(TRIPOD_TRY(read_file(file))));
+    }
+  }
   using Names = std::initializer_list<std::string_view>;
   // Files are ruled out, not in, so that a new kind of override cannot leave a stale result.
   const auto version = [&](Names workers, Names not_read) {
@@ -92,9 +99,9 @@ Result<pb::Versions> stage_versions(const fs::path& programs, const fs::path& ov
   pb::Versions versions;
   versions.set_extractor(version(
       {kExtractor, "tripod-extractor-child", "tripod-extractor-feed", "tripod-extractor-yara"},
-      {"rules", "prompts", "policy.yaml", "techniques.yaml"}));
-  versions.set_rules(version({kRanker}, {"prompts", "policy.yaml"}));
-  versions.set_summarizer(version({kSummarizer}, {"rules", "prompts", "policy.yaml"}));
+      {"rules", "prompts", "playbooks", "policy.yaml", "techniques.yaml"}));
+  versions.set_rules(version({kRanker}, {"prompts", "playbooks", "policy.yaml"}));
+  versions.set_summarizer(version({kSummarizer}, {"rules", "prompts", "playbooks", "policy.yaml"}));
   versions.set_prompts(version({kExplorer, kReviewer}, {"rules", "policy.yaml"}));
   return versions;
 }

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "knowledge/terms.h"
+#include "knowledge/field.h"
 
 // omp.h comes with g++, where Clang's tools do not find it.
 extern "C" void omp_set_num_threads(int count);
@@ -19,47 +19,11 @@ using Count = faiss::Index::idx_t;
 constexpr std::size_t kResults = 10;
 constexpr float kNameWeight = 2;
 constexpr float kDescriptionWeight = 0.3F;
-// BM25's k1 and b. A long keyword list marks a common technique, so there length costs less.
-constexpr float kSaturation = 1.2F;
+// BM25's b. A long keyword list marks a common technique, so there length costs less.
 constexpr float kOwnLengthPenalty = 0.3F;
 constexpr float kImportedLengthPenalty = 0.75F;
 // Of the dense score, where each kind of score runs from 0 to 1.
 constexpr float kDenseWeight = 0.5F;
-
-// One kind of text about each technique. Our own words and MITRE's are weighed apart and then
-// added, since a hundred examples would drown a line of keywords.
-class Field {
- public:
-  Field(std::size_t rows, float length_penalty) : lengths_(rows), penalty_(length_penalty) {}
-
-  void add(std::size_t row, std::string_view text, float weight) {
-    for (const std::string& term : terms_of(text)) {
-      counts_[term][row] += weight;
-      lengths_[row] += weight;
-      total_ += weight;
-    }
-  }
-
-  // Calls take(term, row, weight) with each BM25 weight.
-  void weigh(const auto& take) const {
-    const auto size = static_cast<float>(lengths_.size());
-    for (const auto& [term, rows] : counts_) {
-      const auto holders = static_cast<float>(rows.size());
-      const float rarity = std::log(1 + (size - holders + 0.5F) / (holders + 0.5F));
-      for (const auto& [row, count] : rows) {
-        const float damping =
-            kSaturation * (1 - penalty_ + penalty_ * lengths_[row] * size / total_);
-        take(term, row, rarity * count * (kSaturation + 1) / (count + damping));
-      }
-    }
-  }
-
- private:
-  std::map<std::string, std::map<std::size_t, float>> counts_;
-  std::vector<float> lengths_;
-  float total_ = 0;
-  float penalty_;
-};
 
 // By row. FAISS orders ties as it likes, so all are scored here and sorted later.
 std::vector<float> products(const faiss::Index& index, const std::vector<float>& query) {
@@ -90,6 +54,8 @@ std::vector<float> rescaled(std::vector<float> scores) {
 Retriever::Retriever(const Techniques& techniques, const IsHeldOut& is_held_out)
     : techniques_(techniques) {
   const auto size = static_cast<std::size_t>(techniques.entries().size());
+  // Our own words and MITRE's are weighed apart and then added, since a hundred examples would
+  // drown a line of keywords.
   Field own(size, kOwnLengthPenalty);
   Field imported(size, kImportedLengthPenalty);
   for (std::size_t row = 0; const pb::TechniqueEntry& entry : techniques.entries()) {

@@ -50,4 +50,16 @@ void carry_over(const pb::Report& earlier, pb::Report& fresh) {
   fresh.mutable_versions()->set_prompts(earlier.versions().prompts());
 }
 
+bool add_exchange(const pb::Exchange& exchange, pb::Report& report) {
+  const std::string finding = exchange.finding().SerializeAsString();
+  const auto has_it = [&](const pb::Exchange& old) {
+    return old.finding().SerializeAsString() == finding;
+  };
+  if (std::ranges::any_of(report.exchanges(), has_it)) return false;
+  *report.add_exchanges() = exchange;
+  add_claim(exchange.finding(), *report.mutable_findings());
+  sort_findings(*report.mutable_findings());
+  return true;
+}
+
 }  // namespace tripod::verdict

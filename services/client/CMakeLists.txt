@@ -14,6 +14,7 @@ target_link_libraries(client_core PUBLIC extractor_launcher tripod_bus tripod_re
 # Shared with tripod-tools.
 add_library(client_commands STATIC
   allow.cc
+  ask.cc
   command_line.cc
   commands.cc
   inspect.cc

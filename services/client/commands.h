@@ -20,6 +20,7 @@ Action retry_command(Options& options);
 Action keygen_command(Options& options);
 Action rescore_command(Options& options);
 Action allow_command(Options& options);
+Action ask_command(Options& options);
 Action inspect_command(Options& options);
 Action health_command(Options& options);
 Action metrics_command(Options& options);

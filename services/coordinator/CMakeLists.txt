@@ -18,6 +18,7 @@ target_link_libraries(coordinator_host PUBLIC coordinator_log tripod_bus PRIVATE
 tripod_program(tripodd
   SOURCES
     companions.cc
+    conversations.cc
     courier.cc
     crew.cc
     daemon.cc

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "bus/launch.h"
 #include "jobs/versions.h"
+#include "knowledge/playbooks.h"
 #include "knowledge/techniques.h"
 #include "proto/queue.pb.h"
 
@@ -36,6 +37,10 @@ Result<pb::Joined> read_joined(const pb::Settings& settings) {
   if (const fs::path imported = knowledge::import_path(settings.data_dir());
       fs::exists(imported, absent)) {
     files[knowledge::import_path("")] = imported;
+  }
+  for (const fs::path& file :
+       TRIPOD_TRY(knowledge::playbooks_in(knowledge::playbooks_path(settings.data_dir())))) {
+    files[knowledge::playbooks_path("") / file.filename()] = file;
   }
   pb::Joined joined;
   *joined.mutable_settings() = bus::without_secrets(settings);

@@ -1,5 +1,6 @@
 #include "coordinator/office.h"
 
+#include "coordinator/conversations.h"
 #include "coordinator/fingerprints.h"
 #include "coordinator/model_calls.h"
 
@@ -7,6 +8,7 @@ namespace tripod::coordinator {
 
 Result<> open_features(const Office& office) {
   serve_model_calls(office);
+  open_conversations(office);
   open_fingerprints(office);
   return {};
 }

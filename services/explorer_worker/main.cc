@@ -22,4 +22,6 @@ Work prepare(const Resources& resources) {
 }  // namespace
 }  // namespace tripod::agents
 
-int main(int argc, char** argv) { return tripod::run_agent(argc, argv, tripod::agents::prepare); }
+int main(int argc, char** argv) {
+  return tripod::run_agent(argc, argv, tripod::agents::prepare, /*with_playbooks=*/true);
+}

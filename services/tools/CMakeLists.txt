@@ -23,8 +23,10 @@ tripod_program(tripod-tools
     mcp/reference_tools.cc
     mcp/tool.cc
     model.cc
+    playbooks.cc
     rules.cc
     sample_set.cc
+    save_finding.cc
     similar.cc
     syntax.cc
     trial.cc

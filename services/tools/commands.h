@@ -19,4 +19,7 @@ client::Action eval_command(client::Options& options);
 client::Action completion_command(client::Options& options);
 client::Action manual_command(client::Options& options);
 
+// Those of `knowledge` that concern playbooks.
+std::vector<client::Command> playbook_commands();
+
 }  // namespace tripod::tools

@@ -268,6 +268,7 @@ client::Action knowledge_command(client::Options& options) {
       {"search", "Print the ten techniques that fit best", search_command},
       {"benchmark", "Measure retrieval on a bundle's procedure examples", benchmark_command},
   };
+  std::ranges::move(playbook_commands(), std::back_inserter(options.commands));
   return knowledge_status;
 }
 
