@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "catalogue/built_in.h"
 #include "extract/bundle.h"
+#include "extract/other_hashes.h"
 #include "extract/queries.h"
 
 namespace tripod::extract {
@@ -24,16 +25,18 @@ std::string origin_of(const std::string& parent, const std::string& name) {
 class Session::State {
  public:
   State(Buffer sample, pb::Catalogue additions)
-      : size_(sample.size()),
-        additions_(std::move(additions)),
-        opened_(apk::open(std::move(sample))) {
+      : sample_(sample), additions_(std::move(additions)), opened_(apk::open(std::move(sample))) {
     if (auto* package = std::get_if<std::unique_ptr<apk::Package>>(&opened_))
       add_app("", std::move(*package));
   }
 
+  bool is_feed() const { return std::holds_alternative<apk::IsFeed>(opened_); }
+
   pb::Extraction extract() {
     pb::Extraction extraction;
-    if (std::holds_alternative<apk::IsFeed>(opened_)) {
+    std::future<pb::Sample> hashes;
+    if (!apps_.empty() && !bundle_) hashes = other_hashes(sample_);
+    if (is_feed()) {
       extraction.set_feed(true);
     } else if (const auto* foreign = std::get_if<apk::Foreign>(&opened_)) {
       extraction.mutable_unsupported()->set_description(foreign->description);
@@ -46,7 +49,8 @@ class Session::State {
       if (!bundle_) {
         bundle_.emplace();
         describe(app, "", 0, *bundle_);
-        bundle_->mutable_sample()->set_size(size_);
+        bundle_->mutable_sample()->set_size(sample_.size());
+        bundle_->mutable_sample()->MergeFrom(hashes.get());
       }
       *extraction.mutable_bundle() = *bundle_;
     }
@@ -54,8 +58,7 @@ class Session::State {
   }
 
   Result<pb::Answer> answer(const pb::Query& query) {
-    if (std::holds_alternative<apk::IsFeed>(opened_))
-      return fail("it is an archive of samples, not one app; scan it, or unpack it");
+    if (is_feed()) return fail("it is an archive of samples, not one app; scan it, or unpack it");
     if (const auto* foreign = std::get_if<apk::Foreign>(&opened_))
       return fail("it is {}", foreign->description);
     return answer_query(*TRIPOD_TRY(find_app(query.origin())), query);
@@ -114,6 +117,7 @@ class Session::State {
     const Buffer content = TRIPOD_TRY(parent.package().read(name));
     const std::string hash = sha256(content.bytes());
     if (!child_hashes_.insert(hash).second) return {};
+    std::future<pb::Sample> hashes = other_hashes(content);
     LoadedApp& child = *TRIPOD_TRY(open_child(parent, name, origin));
     child.program();
     if (!child.code_error().empty()) return fail("{}", child.code_error());
@@ -121,6 +125,7 @@ class Session::State {
     describe(child, origin, depth, bundle);
     bundle.mutable_sample()->set_sha256(hash);
     bundle.mutable_sample()->set_size(content.size());
+    bundle.mutable_sample()->MergeFrom(hashes.get());
     // An archive of pictures or data is no child, though it may have held some.
     if (bundle.code().dex_files() == 0 && bundle.app().package().empty() && bundle.gaps().empty()) {
       auto& children = *bundle_->mutable_children();
@@ -130,7 +135,7 @@ class Session::State {
     return {};
   }
 
-  std::uint64_t size_;
+  Buffer sample_;
   pb::Catalogue additions_;
   std::optional<pb::Catalogue> catalogue_;
   apk::Opened opened_;
@@ -143,6 +148,8 @@ Session::Session(Buffer sample, pb::Catalogue additions)
     : state_(std::make_unique<State>(std::move(sample), std::move(additions))) {}
 
 Session::~Session() = default;
+
+bool Session::is_feed() const { return state_->is_feed(); }
 
 pb::Extraction Session::extract() { return state_->extract(); }
 

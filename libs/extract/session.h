@@ -18,6 +18,8 @@ class Session {
   explicit Session(Buffer sample, pb::Catalogue additions = {});
   ~Session();
 
+  bool is_feed() const;
+
   // `sample.sha256` of the outermost Bundle is left for the caller, which already knows it.
   pb::Extraction extract();
 

@@ -5,7 +5,17 @@
 #include "proto/settings.pb.h"
 #include "store/store.h"
 
+namespace tripod::pb {
+class DiskMark;
+}
+
 namespace tripod::store {
+
+// By the day's number, modulo the number of days that are kept.
+inline constexpr Table<pb::DiskMark> kDiskMarks{'8'};
+
+// Without a rate. A reserve of 0 is the default one.
+Result<pb::Disk> measure_disk(const std::filesystem::path& data_dir, std::uint64_t reserve_mib);
 
 // An Error that says what to do, if storing `more_bytes` would eat into the reserve. It costs one
 // system call, and needs no database.

@@ -44,6 +44,15 @@ void number_anew(pb::Listing& listing, pb::Report& report) {
   report.set_revision(listing.revisions());
 }
 
+Result<pb::Report> read_revision(const Store& store, const std::string& sha256,
+                                 std::uint32_t revision) {
+  if (revision == 0) revision = TRIPOD_TRY(store.get(kListings, sha256)).revision();
+  pb::Report report = TRIPOD_TRY(store.get(kReports, numbered(sha256, revision)));
+  if (report.revision() == 0) return report;
+  attach_case(TRIPOD_TRY(store.get(kCases, sha256)), report);
+  return report;
+}
+
 }  // namespace
 
 bool say_the_same(const pb::Report& stored, const pb::Report& newer) {
@@ -107,12 +116,14 @@ Result<> revise_report(Batch& batch, pb::Listing listing, pb::Report& report, bo
   return make_current(batch, std::move(listing), report, ReportChange::Cause::kAnalysis);
 }
 
+Result<pb::Report> read_current(const Store& store, const std::string& sha256) {
+  return read_revision(store, sha256, 0);
+}
+
 Result<pb::Report> read_report(const Store& store, const std::string& sha256,
                                std::uint32_t revision) {
-  if (revision == 0) revision = TRIPOD_TRY(store.get(kListings, sha256)).revision();
-  pb::Report report = TRIPOD_TRY(store.get(kReports, numbered(sha256, revision)));
+  pb::Report report = TRIPOD_TRY(read_revision(store, sha256, revision));
   if (report.revision() == 0) return report;
-  attach_case(TRIPOD_TRY(store.get(kCases, sha256)), report);
   const Range latest{.prefix = sha256 + "/", .limit = kSightingsShown, .backwards = true};
   for (auto& row : TRIPOD_TRY(store.scan(kSightings, latest))) {
     *report.add_sightings() = std::move(row.record);

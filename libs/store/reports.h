@@ -38,6 +38,9 @@ Result<std::uint32_t> add_report(Batch& batch, pb::Report report, std::uint32_t 
 // `differs` in what it says.
 Result<> revise_report(Batch& batch, pb::Listing listing, pb::Report& report, bool differs);
 
+// With its case record, and no sightings. Empty if there is none.
+Result<pb::Report> read_current(const Store& store, const std::string& sha256);
+
 // With the sample's case record and its latest sightings, the oldest first. Revision 0 is the
 // current report. One that does not exist comes back empty.
 Result<pb::Report> read_report(const Store& store, const std::string& sha256,

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstdlib>
@@ -25,6 +26,20 @@ bool is_sha256(std::string_view text) {
 
 fs::path sample_path(const fs::path& data_dir, std::string_view sha256) {
   return data_dir / "samples" / sha256.substr(0, 2) / sha256;
+}
+
+Result<std::vector<std::string>> samples_in_folder(const fs::path& data_dir, unsigned folder) {
+  const fs::path path = data_dir / "samples" / fmt::format("{:02x}", folder);
+  std::vector<std::string> hashes;
+  std::error_code error;
+  for (fs::directory_iterator at(path, error), end; !error && at != end; at.increment(error)) {
+    if (std::string name = at->path().filename(); is_sha256(name))
+      hashes.push_back(std::move(name));
+  }
+  if (error && error != std::errc::no_such_file_or_directory)
+    return fail("{}: {}", path.native(), error.message());
+  std::ranges::sort(hashes);
+  return hashes;
 }
 
 Result<std::unique_ptr<SampleWriter>> SampleWriter::create(const fs::path& data_dir) {

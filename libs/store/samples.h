@@ -7,6 +7,7 @@
 #include <stop_token>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/bytes.h"
 #include "base/file.h"
@@ -23,6 +24,11 @@ struct StoredSample {
 bool is_sha256(std::string_view text);
 
 std::filesystem::path sample_path(const std::filesystem::path& data_dir, std::string_view sha256);
+
+// The hashes of the samples in one folder, sorted.
+inline constexpr unsigned kSampleFolders = 256;
+Result<std::vector<std::string>> samples_in_folder(const std::filesystem::path& data_dir,
+                                                   unsigned folder);
 
 // Streams one sample into the store. Destroyed before commit(), it leaves nothing behind.
 class SampleWriter {

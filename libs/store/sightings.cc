@@ -87,8 +87,4 @@ Result<> forget_sightings(Batch& batch, const std::string& sha256) {
   return {};
 }
 
-std::string full_name(const pb::Sighting& sighting) {
-  return sighting.feed().empty() ? sighting.name() : sighting.feed() + "!/" + sighting.name();
-}
-
 }  // namespace tripod::store

@@ -24,6 +24,8 @@ Result<> index_sighting(Batch& batch, const std::string& sha256, const pb::Sight
 Result<> forget_sightings(Batch& batch, const std::string& sha256);
 
 // "daily.zip!/a.apk" for a member of a feed.
-std::string full_name(const pb::Sighting& sighting);
+inline std::string full_name(const pb::Sighting& sighting) {
+  return sighting.feed().empty() ? sighting.name() : sighting.feed() + "!/" + sighting.name();
+}
 
 }  // namespace tripod::store

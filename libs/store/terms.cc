@@ -136,9 +136,14 @@ void add_indicator(const pb::Indicator& indicator, Terms& terms) {
            terms);
 }
 
+void add_hash(Hash kind, const std::string& digits, Terms& terms) {
+  if (is_hex(digits)) terms.insert(static_cast<char>(kind) + digits);
+}
+
 void add_signers(const google::protobuf::RepeatedPtrField<pb::Signer>& signers, Terms& terms) {
   for (const pb::Signer& signer : signers) {
-    terms.insert({signer_term(signer.sha256()), signer_term(signer.sha1())});
+    add_hash(Hash::kSigner, signer.sha256(), terms);
+    add_hash(Hash::kSigner, signer.sha1(), terms);
   }
 }
 
@@ -166,10 +171,9 @@ Terms report_terms(const pb::Report& report) {
 
 Terms identity_terms(const pb::Sample& sample, std::string_view package) {
   Terms terms;
-  for (const std::string* hash : {&sample.sha256(), &sample.sha1(), &sample.md5()}) {
-    if (!hash->empty() && hash->find_first_not_of("0123456789abcdef") == npos)
-      terms.insert('h' + *hash);
-  }
+  add_hash(Hash::kSha256, sample.sha256(), terms);
+  add_hash(Hash::kOther, sample.sha1(), terms);
+  add_hash(Hash::kOther, sample.md5(), terms);
   if (!package.empty()) terms.insert(package_term(package));
   std::size_t dot = 0;
   for (int n = 0; n < kMaxParents && (dot = package.find('.', dot + 1)) != npos; ++n) {
@@ -188,7 +192,6 @@ Terms sighting_terms(const pb::Sighting& sighting) {
 
 std::string label_term(int label) { return fmt::format("l{}", label); }
 std::string technique_term(std::string_view id) { return digest_term('t', lower_case(id)); }
-std::string signer_term(std::string_view hash) { return digest_term('s', lower_case(hash)); }
 std::string package_term(std::string_view package) { return digest_term('p', lower_case(package)); }
 std::string tag_term(std::string_view tag) { return digest_term('g', lower_case(tag)); }
 std::string batch_term(std::string_view name) { return digest_term('b', name); }
@@ -196,8 +199,13 @@ std::string indicator_term(std::string_view value) { return exact_term(canonical
 
 TermRange only(std::string_view term) { return {std::string(term), just_after(term)}; }
 
-TermRange hashes_starting(std::string_view digits) {
-  return {fmt::format("h{}", digits), fmt::format("h{}~", digits)};
+TermRange hashes_starting(Hash kind, const std::string& digits) {
+  const std::string start = static_cast<char>(kind) + digits;
+  return {start, start + '~'};
+}
+
+bool is_hex(std::string_view text) {
+  return !text.empty() && text.find_first_not_of("0123456789abcdef") == npos;
 }
 
 Result<TermRange> indicator_range(std::string_view typed) {

@@ -40,7 +40,6 @@ Terms sighting_terms(const pb::Sighting& sighting);
 
 std::string label_term(int label);
 std::string technique_term(std::string_view id);
-std::string signer_term(std::string_view hash);
 std::string package_term(std::string_view package);
 std::string tag_term(std::string_view tag);
 std::string batch_term(std::string_view name);
@@ -48,8 +47,10 @@ std::string batch_term(std::string_view name);
 std::string indicator_term(std::string_view value);
 
 TermRange only(std::string_view term);
-// `digits` is in lower case.
-TermRange hashes_starting(std::string_view digits);
+enum class Hash : char { kSha256 = 'h', kOther = 'k', kSigner = 's' };
+TermRange hashes_starting(Hash kind, const std::string& digits);
+// In lower case.
+bool is_hex(std::string_view text);
 // `typed` may be defanged, and may be a CIDR block.
 Result<TermRange> indicator_range(std::string_view typed);
 // They cover all sightings between two timestamps, and up to an hour on either side.

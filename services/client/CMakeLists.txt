@@ -6,8 +6,12 @@ add_library(client_core STATIC
   command.cc
   inputs.cc
   output.cc
+  path_list.cc
+  progress.cc
   scan.cc
-  session.cc)
+  session.cc
+  shard_option.cc
+  submitter.cc)
 target_include_directories(client_core PUBLIC ${CMAKE_SOURCE_DIR}/services)
 target_link_libraries(client_core PUBLIC extractor_launcher tripod_bus tripod_render tripod_store)
 
@@ -15,9 +19,16 @@ target_link_libraries(client_core PUBLIC extractor_launcher tripod_bus tripod_re
 add_library(client_commands STATIC
   allow.cc
   ask.cc
+  backup.cc
+  batch.cc
   command_line.cc
   commands.cc
+  export.cc
+  import.cc
   inspect.cc
+  list.cc
+  note.cc
+  prune.cc
   monitoring.cc
   keygen.cc
   queue.cc
@@ -25,6 +36,6 @@ add_library(client_commands STATIC
   records.cc
   rescore.cc
   trace.cc)
-target_link_libraries(client_commands PUBLIC client_core PRIVATE CLI11::CLI11)
+target_link_libraries(client_commands PUBLIC client_core PRIVATE tripod_records CLI11::CLI11)
 
 tripod_program(tripod SOURCES main.cc LINKS client_commands)

@@ -2,8 +2,10 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <array>
 
 namespace tripod::client {
 namespace {
@@ -54,6 +56,27 @@ Result<UniqueFd> open_input(const Input& input) {
   }
   fcntl(file.get(), F_SETFL, 0);
   return file;
+}
+
+Result<UniqueFd> open_stream(const std::string& name) {
+  // Unlike a sample's, this pipe is worth waiting for.
+  UniqueFd file(name == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                            : open(name.c_str(), O_RDONLY | O_NOCTTY | O_CLOEXEC));
+  if (!file) return fail("{}", std::generic_category().message(errno));
+  return file;
+}
+
+Result<std::string> read_stream(const std::string& name, std::size_t max_bytes) {
+  const UniqueFd file = TRIPOD_TRY(open_stream(name));
+  std::string text;
+  std::array<char, 1 << 16> block;
+  while (const ssize_t size = TEMP_FAILURE_RETRY(read(file.get(), block.data(), block.size()))) {
+    if (size < 0) return fail("{}", std::generic_category().message(errno));
+    if (text.size() + size > max_bytes)
+      return fail("it is longer than the limit of {} MiB", max_bytes >> 20);
+    text.append(block.data(), size);
+  }
+  return text;
 }
 
 }  // namespace tripod::client

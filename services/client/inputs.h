@@ -24,4 +24,8 @@ std::vector<Input> find_inputs(const std::vector<std::string>& paths,
 // For reading, if it may hold a sample. The error does not name the path.
 Result<UniqueFd> open_input(const Input& input);
 
+// A file, a pipe, or "-" for standard input. The errors of these two do not name it either.
+Result<UniqueFd> open_stream(const std::string& name);
+Result<std::string> read_stream(const std::string& name, std::size_t max_bytes);
+
 }  // namespace tripod::client

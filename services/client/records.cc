@@ -1,14 +1,17 @@
 #include "client/records.h"
 
-#include <algorithm>
-
+#include "base/lower_case.h"
 #include "client/commands.h"
 #include "client/trace.h"
+#include "proto/search.pb.h"
+#include "store/directory.h"
+#include "store/terms.h"
 
 namespace tripod::client {
 namespace {
 
 constexpr std::size_t kHashDigits = 64;
+constexpr std::size_t kMd5Digits = 32;
 // More jobs than one sample will have, so that enough are seen to tell an ambiguous prefix.
 constexpr std::size_t kMaxMatches = 256;
 
@@ -32,30 +35,36 @@ Result<> show(Session& session, const Hashes& hashes, std::uint32_t revision, bo
   });
 }
 
-Result<> list(Session& session) {
-  pb::Request request;
-  request.set_list("");
-  bool any = false;
-  TRIPOD_TRY(session.pages(request, [&](const pb::Reply& page) {
-    for (const pb::Listing& listing : page.listings()) session.output().listing(listing);
-    any = any || !page.listings().empty();
-    return !session.output().is_broken();
-  }));
-  if (!any) Output::note("there are no reports in " + session.settings().data_dir());
-  return {};
+// The SHA-256 of the one sample that has this MD5 or SHA-1, or nothing.
+Result<std::string> translate(Session& session, const std::string& hash) {
+  pb::Search search;
+  search.add_hashes(hash);
+  const pb::SearchPage page = TRIPOD_TRY(session.ask<pb::SearchPage>(search));
+  std::vector<std::string> own;
+  for (const pb::Listing& listing : page.listings()) {
+    if (listing.matched().empty()) own.push_back(listing.sample().sha256());
+  }
+  if (own.size() > 1)
+    return fail("{}: several samples have this hash, such as {} and {}", hash, own[0], own[1]);
+  if (!own.empty()) return own[0];
+  if (page.listings().empty()) return "";
+  return fail("{}: it was seen only inside other samples, such as {}", hash,
+              page.listings(0).sample().sha256());
 }
 
 }  // namespace
 
 Result<Jobs> find_jobs(Session& session, const std::string& hash) {
-  std::string prefix = hash;
-  std::ranges::transform(prefix, prefix.begin(), [](unsigned char c) { return std::tolower(c); });
-  if (prefix.empty() || prefix.size() > kHashDigits ||
-      prefix.find_first_not_of("0123456789abcdef") != std::string::npos) {
+  const std::string prefix = lower_case(store::trim(hash));
+  if (prefix.size() > kHashDigits || !store::is_hex(prefix)) {
     return fail("{}: not a SHA-256 or the start of one; 'tripod list' shows those that are stored",
                 hash);
   }
   Jobs jobs = TRIPOD_TRY(session.jobs(prefix, pb::Job::no_state, kMaxMatches));
+  if (jobs.empty() && prefix.size() >= kMd5Digits) {
+    const std::string sha256 = TRIPOD_TRY(translate(session, prefix));
+    if (!sha256.empty()) jobs = TRIPOD_TRY(session.jobs(sha256, pb::Job::no_state, kMaxMatches));
+  }
   if (jobs.empty()) return fail("{}: no such sample in {}", hash, session.settings().data_dir());
   if (jobs.front().sha256() != jobs.back().sha256()) {
     return fail("{}: several hashes start like this, such as {} and {}; give more digits", hash,
@@ -80,7 +89,20 @@ Result<> for_each_sample(Session& session, const Hashes& hashes, const TakeJobs&
   return {};
 }
 
+Result<> require_store(const Session& session) {
+  const std::string& data_dir = session.settings().data_dir();
+  TRIPOD_TRY(store::read_format(data_dir));
+  if (std::error_code absent; exists(store::database_path(data_dir), absent)) return {};
+  return fail("there is no store in {}", data_dir);
+}
+
+std::string to_the_minute(std::string_view time) {
+  if (time.size() < 16) return std::string(time);
+  return fmt::format("{} {} UTC", time.substr(0, 10), time.substr(11, 5));
+}
+
 Action show_command(Options& options) {
+  options.formats = render::report_formats();
   auto& hashes = options.keep<Hashes>();
   auto& revision = options.keep<std::uint32_t>();
   options.list("SHA256", hashes, "", kHashesHelp).required();
@@ -89,7 +111,5 @@ Action show_command(Options& options) {
   options.flag("--trace", trace, "Print the model calls behind the report instead");
   return [&](Session& session) { return show(session, hashes, revision, trace); };
 }
-
-Action list_command(Options& /*options*/) { return list; }
 
 }  // namespace tripod::client

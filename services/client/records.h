@@ -1,9 +1,11 @@
-// Finding stored samples by their hash, or by any prefix of it that only one sample has.
+// Finding stored samples by their hash, or by any prefix of it that only one sample has. A whole
+// MD5 or SHA-1 will do too.
 #pragma once
 
 #include <string>
 #include <vector>
 
+#include "client/scan.h"
 #include "client/session.h"
 
 namespace tripod::client {
@@ -23,5 +25,11 @@ Result<pb::Report> find_report(Session& session, const std::string& hash);
 // Error ends the run.
 using TakeJobs = std::function<Result<>(const Jobs&)>;
 Result<> for_each_sample(Session& session, const Hashes& hashes, const TakeJobs& take);
+
+// An Error if the data directory holds no database, as when its name is mistyped.
+Result<> require_store(const Session& session);
+
+// A stored time as "2030-06-30 12:00 UTC".
+std::string to_the_minute(std::string_view time);
 
 }  // namespace tripod::client

@@ -1,18 +1,23 @@
 #include "client/scan.h"
 
 #include <map>
+#include <thread>
 
 #include "base/settings.h"
 #include "base/text.h"
 #include "client/commands.h"
-#include "client/inputs.h"
-#include "extractor/admission.h"
+#include "client/path_list.h"
+#include "client/progress.h"
+#include "client/shard_option.h"
+#include "client/submitter.h"
 #include "render/words.h"
-#include "store/samples.h"
-#include "store/timestamp.h"
+#include "store/terms.h"
 
 namespace tripod::client {
 namespace {
+
+constexpr std::size_t kMaxBatchNameBytes = 200;
+constexpr std::chrono::milliseconds kBeforeWatching(400);
 
 struct Submitted {
   std::string job;
@@ -26,83 +31,90 @@ class Scan {
       : session_(session), output_(session.output()), request_(request) {}
 
   Result<> run() {
-    std::vector<Submitted> submitted;
-    const std::vector<Input> inputs = find_inputs(request_.paths, session_.settings().data_dir());
-    if (inputs.empty()) Output::note("there are no files to analyse");
-    for (const Input& input : inputs) TRIPOD_TRY(submit(input, submitted));
+    const std::vector<Submitted> submitted = TRIPOD_TRY(submit_all());
     if (request_.then == ScanRequest::Then::kReturn) return {};
-    for (const Submitted& sample : submitted) TRIPOD_TRY(follow(sample));
+    progress_.emplace("Analysing");
+    expected_ = submitted.size();
+    {
+      const std::jthread watcher = request_.batch.empty() ? std::jthread() : watch();
+      for (const Submitted& sample : submitted) TRIPOD_TRY(follow(sample));
+    }
+    progress_.reset();
     if (submitted.size() > 1 || met_feed_ || skipped_ > 0) summarize();
     return {};
   }
 
  private:
-  Result<> submit(const Input& input, std::vector<Submitted>& submitted) {
-    const auto give_up = [&](const Error& error) {
-      fail_sample(input.path, error.message);
-      return Result<>();
-    };
-    const Result<UniqueFd> file = open_input(input);
-    if (!file) return give_up(file.error());
-    const pb::Settings& settings = session_.settings();
-    const Result<> fits = extractor::check_size(file->get(), settings.extractor());
-    if (!fits) return give_up(fits.error());
-    TRIPOD_TRY(session_.prepare());
-    const auto stored = store::add_sample(settings.data_dir(), file->get());
-    if (!stored) return give_up(stored.error());
-    const pb::Welcome& daemon = TRIPOD_TRY(session_.connection())->daemon();
-    if (!std::exchange(compared_settings_, true)) {
-      if (const Result<> same = session_.check_settings(daemon); !same)
-        Output::note(same.error().message);
+  Result<std::vector<Submitted>> submit_all() {
+    const std::vector<Input> inputs = find_inputs(request_.paths, session_.settings().data_dir());
+    if (inputs.empty()) Output::note("there are no files to analyse");
+    // Even a shard that gets nothing has a store to export.
+    if (request_.shard.count() != 0) TRIPOD_TRY(session_.connection());
+    progress_.emplace("Submitting");
+    Submitter submitter(session_, request_);
+    std::vector<Submitted> submitted;
+    std::size_t elsewhere = 0;
+    for (std::size_t done = 0; done < inputs.size(); ++done) {
+      progress_->update(done, inputs.size());
+      const Input& input = inputs[done];
+      const Submitter::Outcome outcome = TRIPOD_TRY(submitter.submit(input));
+      if (outcome.full) {
+        fail_sample(fmt::format("{} of {} not submitted", inputs.size() - done,
+                                render::count(inputs.size(), "file")),
+                    outcome.error);
+        break;
+      }
+      if (!outcome.error.empty()) {
+        fail_sample(input.path, outcome.error);
+      } else if (!outcome.receipt) {
+        ++elsewhere;
+      } else {
+        submitted.push_back({outcome.receipt->job().id(), input.path, input.named});
+        if (request_.then == ScanRequest::Then::kReturn)
+          print([&] { output_.receipt(*outcome.receipt); });
+      }
     }
-
-    pb::Request request;
-    pb::Submission& submission = *request.mutable_submit();
-    submission.set_sha256(stored->sha256);
-    submission.set_bulk(!request_.batch.empty());
-    submission.mutable_sighting()->set_time(store::timestamp());
-    submission.mutable_sighting()->set_name(to_utf8(input.path));
-    submission.mutable_sighting()->set_batch(to_utf8(request_.batch));
-    if (request_.rules_only || !settings.model().url().empty()) {
-      *submission.mutable_model() = settings.model();
-      submission.mutable_model()->clear_key();
-    }
-    if (request_.fresh || request_.replay) TRIPOD_TRY(use_record_as_asked(daemon, submission));
-    pb::Receipt receipt;
-    *receipt.mutable_job() = TRIPOD_TRY(session_.call(request)).job();
-    receipt.mutable_sample()->set_sha256(stored->sha256);
-    receipt.mutable_sample()->set_size(stored->size);
-    if (request_.then == ScanRequest::Then::kReturn) output_.receipt(receipt);
-    submitted.push_back({receipt.job().id(), input.path, input.named});
-    return {};
+    progress_.reset();
+    if (elsewhere != 0) Output::note(render::count(elsewhere, "file") + " left to other shards");
+    return submitted;
   }
 
-  Result<> use_record_as_asked(const pb::Welcome& daemon, pb::Submission& submission) const {
-    if (request_.fresh && request_.replay) return fail("--fresh and --replay exclude each other");
-    if (!submission.has_model() && !daemon.automatic()) {
-      *submission.mutable_model() = daemon.settings().model();
-    }
-    if (submission.model().url().empty()) {
-      return request_.fresh ? Result<>() : fail("--replay needs the --model-url that was used");
-    }
-    submission.mutable_model()->set_fresh(request_.fresh);
-    submission.mutable_model()->set_replay(request_.replay);
-    return {};
+  // A batch's jobs end in no particular order, so its bar is fed by tripodd, on a line of its own.
+  std::jthread watch() {
+    return std::jthread([this](const std::stop_token& stop) {
+      if (!pause(kBeforeWatching, stop)) return;
+      Session own(session_.settings(), output_);
+      (void)watch_batch(own, request_.batch, *progress_, stop);
+    });
+  }
+
+  void print(const std::function<void()>& write) {
+    const auto hidden = progress_->hide();
+    write();
+  }
+
+  void note(const std::string& text) {
+    print([&] { Output::note(text); });
   }
 
   Result<pb::JobStatus> wait(const Submitted& sample) {
     pb::Request request;
     request.set_wait(sample.job);
+    request.set_patient(request_.then == ScanRequest::Then::kPrintLines);
     std::string told;
     const auto progress = [&](const pb::JobStatus& job) {
-      if (job.id() != sample.job) return;
-      if (std::exchange(told, job.reason()) != job.reason()) Output::note(sample.name + " " + told);
+      // Among many, a job that waits its turn is no news.
+      if (job.id() != sample.job ||
+          (expected_ > 1 && job.reason().find("paused") == std::string::npos))
+        return;
+      if (std::exchange(told, job.reason()) != job.reason()) note(sample.name + " " + told);
     };
     return TRIPOD_TRY(TRIPOD_TRY(session_.connection())->call(request, progress)).job();
   }
 
   Result<> follow(const Submitted& sample) {
     if (output_.is_broken()) return {};
+    if (request_.batch.empty()) progress_->update(followed_++, expected_);
     const pb::JobStatus job = TRIPOD_TRY(wait(sample));
     if (job.state() == pb::Job::skipped && !sample.named) {
       ++skipped_;
@@ -110,12 +122,13 @@ class Scan {
     }
     const auto [first, is_new] = first_names_.emplace(sample.job, sample.name);
     if (!is_new && (job.revision() != 0 || job.feed())) {
-      if (sample.named) Output::note(sample.name + " holds the same bytes as " + first->second);
+      if (sample.named) note(sample.name + " holds the same bytes as " + first->second);
       ++repeated_;
       return {};
     }
     if (job.revision() != 0) {
       const pb::Report report = TRIPOD_TRY(session_.report(job.sha256(), job.revision()));
+      const auto hidden = progress_->hide();
       if (request_.take) {
         request_.take(report);
       } else if (request_.then == ScanRequest::Then::kPrintLines) {
@@ -130,6 +143,7 @@ class Scan {
     if (job.revision() == 0) {
       fail_sample(sample.name, job.reason());
     } else {
+      const auto hidden = progress_->hide();
       output_.error(
           fmt::format("{}: {}; its report is provisional, from the rules alone, and 'tripod retry "
                       "{}' completes it",
@@ -148,10 +162,12 @@ class Scan {
       return true;
     }));
     members.resize(std::min<std::size_t>(members.size(), job.members()));
+    expected_ += members.size();
     for (const pb::FeedMember& entry : members) {
       const std::string name = feed.name + "!/" + entry.member().name();
       if (entry.job().empty()) {
-        output_.error(name + ": " + entry.member().error());
+        --expected_;
+        print([&] { output_.error(name + ": " + entry.member().error()); });
       } else {
         TRIPOD_TRY(follow({entry.job(), name}));
       }
@@ -160,7 +176,7 @@ class Scan {
   }
 
   void fail_sample(const std::string& name, const std::string& why) {
-    output_.error(name + ": " + why);
+    print([&] { output_.error(name + ": " + why); });
     ++failed_;
   }
 
@@ -183,7 +199,9 @@ class Scan {
   Session& session_;
   Output& output_;
   const ScanRequest& request_;
-  bool compared_settings_ = false;
+  std::optional<Progress> progress_;
+  std::size_t expected_ = 0;  // Files to follow, with the members that are known so far.
+  std::size_t followed_ = 0;
   bool met_feed_ = false;
   std::map<std::string, std::string> first_names_;  // By job.
   std::map<pb::Verdict::Label, std::size_t, std::greater<>> labels_;
@@ -192,17 +210,29 @@ class Scan {
   std::size_t failed_ = 0;
 };
 
-ScanRequest& scan_options(Options& options) {
-  auto& request = options.keep<ScanRequest>();
-  options.list("PATH", request.paths, "", "Apps, directories and feed archives").required();
-  options.text("--batch", request.batch, "NAME", "Name a bulk run, which yields to other jobs");
+Action scanning(Options& options, ScanRequest& request) {
+  auto& lists = options.keep<std::vector<std::string>>();
+  options.list("PATH", request.paths, "", "Apps, directories and feed archives");
+  options.list("--from", lists, "LIST", "A file of such paths, one a line; - for standard input");
+  options.add(
+      "--batch", "NAME", "Name a bulk run, which yields to other jobs",
+      [&request](const std::string& word) {
+        return batch_name(word).map([&](std::string name) { request.batch = std::move(name); });
+      });
+  options.add("--shard", "I/N", "Take only part I of N, by hash; I is from 0, or 'auto'",
+              [&request](const std::string& word) {
+                return parse_shard(word, current_environment()).map([&](const pb::Shard& shard) {
+                  request.shard = shard;
+                });
+              });
   options.flag("--fresh", request.fresh, "Ask the model again, and use no recorded reply");
   options.flag("--replay", request.replay, "Use only the recorded replies, and ask no backend");
-  return request;
-}
-
-Action scanning(ScanRequest& request, const SettingsFlags& flags) {
-  return [&](Session& session) {
+  return [&request, &lists, &flags = options.flags()](Session& session) -> Result<> {
+    if (request.paths.empty() && lists.empty())
+      return fail("PATH is required, or --from with a list of paths");
+    for (const std::string& list : lists) {
+      std::ranges::move(TRIPOD_TRY(read_path_list(list)), std::back_inserter(request.paths));
+    }
     request.rules_only = flags.model_url == "";
     return scan(session, request);
   };
@@ -212,17 +242,29 @@ Action scanning(ScanRequest& request, const SettingsFlags& flags) {
 
 Result<> scan(Session& session, const ScanRequest& request) { return Scan(session, request).run(); }
 
-Action scan_command(Options& options) { return scanning(scan_options(options), options.flags()); }
+Result<std::string> batch_name(std::string_view typed) {
+  std::string name = to_utf8(store::trim(typed));
+  if (name.empty() || name.size() > kMaxBatchNameBytes || printable(name) != name) {
+    return fail("a batch's name must be printable text of 1 to {} bytes", kMaxBatchNameBytes);
+  }
+  return name;
+}
+
+Action scan_command(Options& options) {
+  options.formats = render::report_formats();
+  return scanning(options, options.keep<ScanRequest>());
+}
 
 Action submit_command(Options& options) {
-  ScanRequest& request = scan_options(options);
+  auto& request = options.keep<ScanRequest>();
+  Action action = scanning(options, request);
   request.then = ScanRequest::Then::kReturn;
   const auto wait = [&request](const std::string&) -> Result<> {
     request.then = ScanRequest::Then::kPrintLines;
     return {};
   };
   options.add("--wait", "", "Wait, and print a line for each verdict", wait).is_flag = true;
-  return scanning(request, options.flags());
+  return action;
 }
 
 }  // namespace tripod::client

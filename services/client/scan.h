@@ -13,6 +13,7 @@ struct ScanRequest {
 
   std::vector<std::string> paths;
   std::string batch;
+  pb::Shard shard;
   bool rules_only = false;  // Even if the daemon has a model.
   bool fresh = false;
   bool replay = false;
@@ -23,5 +24,8 @@ struct ScanRequest {
 // Submits everything, and then prints a result for each distinct sample in the order of the paths,
 // a feed's members in its place. A problem with one file goes to the Output; an Error ends the run.
 Result<> scan(Session& session, const ScanRequest& request);
+
+// A batch's name as it is stored.
+Result<std::string> batch_name(std::string_view typed);
 
 }  // namespace tripod::client

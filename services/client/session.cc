@@ -52,7 +52,6 @@ Result<> Session::pages(pb::Request request, const std::function<bool(const pb::
     if (request.has_jobs()) request.mutable_jobs()->set_after(page.next());
     if (request.has_members()) request.mutable_members()->set_after(page.next());
     if (request.has_rescore()) request.mutable_rescore()->set_after(page.next());
-    if (request.has_list()) request.set_list(page.next());
   }
 }
 

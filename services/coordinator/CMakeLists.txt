@@ -30,9 +30,11 @@ tripod_program(tripodd
     main.cc
     model_calls.cc
     office.cc
+    records.cc
+    retention.cc
     scheduler.cc
     scheduler_results.cc
     scheduler_status.cc
     spool_watcher.cc
-  USES bus jobs
+  USES bus jobs records
   LINKS coordinator_spool coordinator_host)

@@ -30,16 +30,6 @@ Result<pb::Reply> find_jobs(const store::Store& store, const pb::Request::Jobs& 
               wanted.after(), [](pb::Reply& reply, const auto& job) { *reply.add_jobs() = job; });
 }
 
-Result<pb::Reply> list(const store::Store& store, const std::string& after) {
-  pb::Reply reply =
-      TRIPOD_TRY(page(store, store::kListings, "", after,
-                      [](pb::Reply& to, const auto& listing) { *to.add_listings() = listing; }));
-  const auto allowances = TRIPOD_TRY(jobs::Allowances::load(store));
-  for (pb::Listing& listing : *reply.mutable_listings())
-    TRIPOD_TRY(allowances.present(store, listing));
-  return reply;
-}
-
 Result<pb::Reply> compare(const store::Store& store, const pb::Request::Show& earlier) {
   const pb::Listing listing = TRIPOD_TRY(store.get(store::kListings, earlier.sha256()));
   const auto allowances = TRIPOD_TRY(jobs::Allowances::load(store));
@@ -65,8 +55,6 @@ Result<pb::Reply> look_up(const store::Store& store, const pb::Request& request)
     case pb::Request::kMembers:
       return page(store, store::kMembers, request.members().job() + "/", request.members().after(),
                   [](pb::Reply& to, const auto& member) { *to.add_members() = member; });
-    case pb::Request::kList:
-      return list(store, request.list());
     case pb::Request::kShow:
       *reply.mutable_report() =
           TRIPOD_TRY(store::read_report(store, request.show().sha256(), request.show().revision()));

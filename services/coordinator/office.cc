@@ -3,6 +3,7 @@
 #include "coordinator/conversations.h"
 #include "coordinator/fingerprints.h"
 #include "coordinator/model_calls.h"
+#include "coordinator/records.h"
 
 namespace tripod::coordinator {
 
@@ -10,6 +11,8 @@ Result<> open_features(const Office& office) {
   serve_model_calls(office);
   open_conversations(office);
   open_fingerprints(office);
+  serve_records(office);
+  serve_retention(office);
   return {};
 }
 

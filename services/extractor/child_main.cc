@@ -13,6 +13,8 @@ Result<Handler> load_sample(const pb::ChildSetup& setup) {
     pb::ChildReply reply;
     if (request.has_query()) {
       *reply.mutable_answer() = session->answer(request.query());
+    } else if (request.has_identify()) {
+      reply.mutable_extraction()->set_feed(session->is_feed());
     } else {
       *reply.mutable_extraction() = session->extract();
     }

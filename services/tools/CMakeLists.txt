@@ -30,7 +30,7 @@ tripod_program(tripod-tools
     similar.cc
     syntax.cc
     trial.cc
-  USES agents flow knowledge llm verdict
+  USES agents flow knowledge llm records verdict
   LINKS client_commands tools_metrics web_server z)
 tripod_embed(tripod-tools commented_settings ${CMAKE_SOURCE_DIR}/configs/tripod.yaml)
 tripod_embed(tripod-tools bash_completion ${CMAKE_SOURCE_DIR}/deploy/completion/tripod.bash)

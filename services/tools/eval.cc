@@ -8,6 +8,7 @@
 #include "client/session.h"
 #include "knowledge/techniques.h"
 #include "llm/usage.h"
+#include "records/clusters.h"
 #include "tools/commands.h"
 #include "tools/sample_set.h"
 #include "tools/trial.h"
@@ -124,7 +125,7 @@ class Evaluator {
       for (Names& choices : label.techniques) update_ids(choices, techniques);
       update_ids(label.also_allowed, techniques);
       rows_[label.sha256] = likenesses_.size();
-      likenesses_.push_back({.cluster = label.cluster});
+      likenesses_.push_back({.family = label.cluster});
       for (const Path each : {kRules, kPolicy, kModel, kFinal}) {
         cases_.at(each).push_back({label, 0, std::vector<Prediction>(request_.runs)});
       }
@@ -140,14 +141,15 @@ class Evaluator {
     for (const Path path : {kRules, kPolicy, kModel, kFinal}) {
       cases_.at(path)[row->second].runs[run] = predict(path, report, settings_.model());
     }
-    Likeness& likeness = likenesses_[row->second];
+    records::Likeness& likeness = likenesses_[row->second];
     likeness.package = report.app().package();
     likeness.permissions = {report.app().permissions().begin(), report.app().permissions().end()};
     likeness.instructions = report.coverage().code().instructions();
+    likeness.fingerprint = report.fingerprint();
   }
 
   void conclude() {
-    const std::vector<std::size_t> clusters = cluster(likenesses_);
+    const std::vector<std::size_t> clusters = records::cluster(likenesses_);
     const auto malware =
         std::ranges::count_if(cases_[kFinal], [](const Case& c) { return c.truth.malware; });
     result_.set_scope(kScope);
@@ -183,7 +185,7 @@ class Evaluator {
   pb::Settings settings_;
   std::vector<std::string> files_;
   std::map<std::string, std::size_t> rows_;  // By hash.
-  std::vector<Likeness> likenesses_;
+  std::vector<records::Likeness> likenesses_;
   std::array<std::vector<Case>, kPathNames.size()> cases_;
   std::size_t reports_ = 0;
   std::size_t provisional_ = 0;

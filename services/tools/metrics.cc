@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <numeric>
 #include <random>
 
 #include "verdict/judge.h"
@@ -191,43 +190,6 @@ std::vector<pb::Figure> measure(const std::vector<Case>& cases, const Bootstrap&
     figures.push_back(std::move(figure));
   }
   return figures;
-}
-
-std::vector<std::size_t> cluster(const std::vector<Likeness>& samples) {
-  std::vector<std::size_t> parents(samples.size());
-  std::iota(parents.begin(), parents.end(), 0);
-  std::vector<std::size_t> order = parents;
-  const auto root = [&](std::size_t at) {
-    while (parents[at] != at) at = parents[at] = parents[parents[at]];
-    return at;
-  };
-  // Sorting puts alike samples next to each other.
-  const auto join = [&](const auto& key, const auto& are_alike) {
-    std::ranges::sort(order, {}, [&](std::size_t at) { return key(samples[at]); });
-    for (std::size_t i = 1; i < order.size(); ++i) {
-      if (!are_alike(samples[order[i - 1]], samples[order[i]])) continue;
-      const std::size_t top = root(order[i - 1]);
-      parents[root(order[i])] = top;
-    }
-  };
-  for (const auto name : {&Likeness::cluster, &Likeness::package}) {
-    join([name](const Likeness& a) { return std::string_view(a.*name); },
-         [name](const Likeness& a, const Likeness& b) {
-           return !(a.*name).empty() && a.*name == b.*name;
-         });
-  }
-  join([](const Likeness& a) { return std::tie(a.permissions, a.instructions); },
-       [](const Likeness& a, const Likeness& b) {
-         return a.instructions > 0 && a.permissions == b.permissions &&
-                b.instructions - a.instructions <= b.instructions / 100;
-       });
-
-  std::map<std::size_t, std::size_t> numbers;
-  std::vector<std::size_t> clusters(samples.size());
-  for (std::size_t i = 0; i < samples.size(); ++i) {
-    clusters[i] = numbers.try_emplace(root(i), numbers.size()).first->second;
-  }
-  return clusters;
 }
 
 }  // namespace tripod::tools

@@ -35,16 +35,4 @@ struct Bootstrap {
 // The figures that the labels allow, each pooled over the runs. Intervals resample whole clusters.
 std::vector<pb::Figure> measure(const std::vector<Case>& cases, const Bootstrap& bootstrap);
 
-// What tells that two samples are near duplicates. An empty name tells nothing.
-struct Likeness {
-  std::string cluster;  // From its label.
-  std::string package;
-  Names permissions;
-  std::uint32_t instructions = 0;
-};
-
-// A number for each sample. Two share one if they share a cluster or a package, or have the same
-// permissions and as many instructions to within 1%; or through other samples that do.
-std::vector<std::size_t> cluster(const std::vector<Likeness>& samples);
-
 }  // namespace tripod::tools

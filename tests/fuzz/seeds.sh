@@ -51,6 +51,11 @@ done
 seed dex app.apk.d/classes*.dex
 seed manifest {app,split}.apk.d/AndroidManifest.xml app.apk.d/res/*/*.xml
 seed package app.apk ./*.stored ./*.zip rsa.apk app.apk.d/classes.dex
+printf 'Tripod export\n' >export.txt
+printf 'hxxp://user@[2001:db8::1]:80/a?b' >url.txt
+printf '203.0.113[.]0/24' >block.txt
+printf '2030-06-30T12:00:00.5+02:00' >time.txt
+seed records {export,url,block,time}.txt
 seed signing rsa.apk rsa.apk.stored verity.apk several.apk
 seed strings decoders.dex
 seed table app.apk.d/resources.arsc sparse.arsc

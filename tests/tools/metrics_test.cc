@@ -94,18 +94,5 @@ TEST(Metrics, IntervalsResampleWholeClusters) {
   EXPECT_FALSE(figures(cases, {}, 100).at("tpmr").has_interval());
 }
 
-TEST(Clusters, JoinByFamilyPackageOrSizeOfCode) {
-  EXPECT_THAT(cluster({{"fam", "a"},
-                       {"", "c", {"SMS"}, 1000},
-                       {"fam", "b"},
-                       {"", "b"},
-                       {"", "d", {"SMS"}, 1010},
-                       {"", "e", {"SMS"}, 1030},
-                       {"", "f", {"NET"}, 1000},
-                       {},
-                       {}}),
-              ::testing::ElementsAre(0, 1, 0, 0, 1, 2, 3, 4, 5));
-}
-
 }  // namespace
 }  // namespace tripod::tools

@@ -1,0 +1,113 @@
+#include "client/path_list.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <climits>
+#include <cstdlib>
+
+#include "base/file.h"
+#include "base/lower_case.h"
+#include "base/split.h"
+#include "base/text.h"
+#include "client/inputs.h"
+#include "store/terms.h"
+
+namespace tripod::client {
+namespace {
+
+namespace fs = std::filesystem;
+using store::trim;
+
+constexpr std::size_t kMaxListBytes = 256 << 20;
+constexpr std::size_t kFewestHashDigits = 32;
+
+// Each unit is encoded by itself, and to_utf8() joins the pairs.
+std::string from_utf16(std::string_view bytes, bool big_endian) {
+  std::string text;
+  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
+    const unsigned unit = static_cast<unsigned char>(bytes[at + big_endian]) |
+                          static_cast<unsigned char>(bytes[at + !big_endian]) << 8;
+    if (unit >= 0x800) text += static_cast<char>(0xe0 | unit >> 12);
+    if (unit >= 0x80)
+      text += static_cast<char>(unit >= 0x800 ? 0x80 | (unit >> 6 & 0x3f) : 0xc0 | unit >> 6);
+    text += static_cast<char>(unit >= 0x80 ? 0x80 | (unit & 0x3f) : unit);
+  }
+  return to_utf8(text);
+}
+
+std::string from_url(std::string_view url) {
+  url.remove_prefix(std::min(url.find('/', std::string_view("file://").size()), url.size()));
+  std::string path;
+  for (std::size_t at = 0; at < url.size(); ++at) {
+    const std::string_view digits = url.substr(at + 1, 2);
+    unsigned char byte = 0;
+    const bool escaped =
+        url[at] == '%' && digits.size() == 2 &&
+        std::from_chars(digits.begin(), digits.end(), byte, 16).ptr == digits.end() && byte != 0;
+    path += escaped ? static_cast<char>(byte) : url[at];
+    if (escaped) at += 2;
+  }
+  return path;
+}
+
+std::string tidy(std::string_view line) {
+  line = trim(line);
+  const auto [hash, rest] = split_once(line, " ");
+  if (hash.size() >= kFewestHashDigits && store::is_hex(lower_case(hash)) &&
+      (rest.starts_with(' ') || rest.starts_with('*'))) {
+    line = rest.substr(1);
+  }
+  if (line.size() >= 2 && line.front() == line.back() && (line[0] == '"' || line[0] == '\'')) {
+    line = line.substr(1, line.size() - 2);
+  }
+  if (line.starts_with("file://")) return from_url(line);
+  const char* home = std::getenv("HOME");
+  if (line.starts_with("~/") && home != nullptr) return home + std::string(line.substr(1));
+  return std::string(line);
+}
+
+// Empty if the line names nothing.
+std::string resolve(std::string_view line, const fs::path& beside) {
+  const std::string tidied = tidy(line);
+  std::string slashed = tidied;
+  std::ranges::replace(slashed, '\\', '/');
+  for (const std::string& path : {std::string(line), tidied, slashed}) {
+    if (path.empty()) continue;
+    for (const fs::path& place : {fs::path(path), beside / path}) {
+      if (access(place.c_str(), F_OK) == 0) return place;
+    }
+  }
+  return trim(line).starts_with('#') ? "" : tidied;
+}
+
+Result<std::vector<std::string>> read_paths(const std::string& list) {
+  std::string text = TRIPOD_TRY(read_stream(list, kMaxListBytes));
+  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
+    text = from_utf16(text, text[0] == '\xfe');
+  const bool by_nul = text.find('\0') != std::string::npos;
+  if (text.starts_with("PK\3\4") || text.starts_with("dex\n") || text.starts_with("\x1f\x8b") ||
+      text.find(std::string(2, '\0')) != std::string::npos) {
+    return fail("it is not text; name a sample or an archive without --from");
+  }
+  if (!by_nul) std::ranges::replace(text, '\r', '\n');
+  std::vector<std::string> paths;
+  for (const std::string_view line : split(text, by_nul ? '\0' : '\n')) {
+    if (line.size() > PATH_MAX) return fail("a line is too long for a path");
+    if (std::string path = resolve(line, fs::path(list).parent_path()); !path.empty())
+      paths.push_back(std::move(path));
+  }
+  return paths;
+}
+
+}  // namespace
+
+Result<std::vector<std::string>> read_path_list(const std::string& list) {
+  return read_paths(list).map_error([&](const Error& error) {
+    return Error{fmt::format("the list {}: {}", list, error.message)};
+  });
+}
+
+}  // namespace tripod::client

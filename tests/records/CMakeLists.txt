@@ -1,0 +1,1 @@
+tripod_test(records SOURCES records_test.cc USES records)
