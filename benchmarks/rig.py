@@ -1,4 +1,4 @@
-"""What faults.py and bulk.py share: a tripodd with a data directory of its own, and many samples."""
+"""What faults.py and bulk.py share: a tripodd with a data directory of its own, and samples."""
 
 import json
 import os

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <csignal>
 
+#include "base/process.h"
 #include "base/split.h"
 #include "base/text.h"
 #include "jobs/versions.h"
@@ -53,6 +55,12 @@ Result<std::vector<std::string_view>> programs_of(const pb::ClusterSettings& clu
     }
   }
   return programs;
+}
+
+std::uint32_t attempts_allowed(const pb::DaemonSettings& settings, std::string_view why) {
+  // SIGKILL comes from an operator or from the kernel, and is seldom the fault of the task it hits.
+  constexpr std::uint32_t kKillsPerAttempt = 4;
+  return settings.max_attempts() * (why.ends_with(describe_exit(SIGKILL)) ? kKillsPerAttempt : 1);
 }
 
 std::uint32_t parallel_samples(const pb::DaemonSettings& settings) {

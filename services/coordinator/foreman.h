@@ -57,6 +57,9 @@ std::string_view known_program(std::string_view program);
 // Those that cluster.stages names.
 Result<std::vector<std::string_view>> programs_of(const pb::ClusterSettings& cluster);
 
+// How often something may fail, if this is `why` it last did.
+std::uint32_t attempts_allowed(const pb::DaemonSettings& settings, std::string_view why);
+
 std::uint32_t parallel_samples(const pb::DaemonSettings& settings);
 
 }  // namespace tripod::coordinator

@@ -58,7 +58,7 @@ void Scheduler::finish(const Lease& lease, const pb::TaskResult& result) {
       lane.outage.end();
     }
   }
-  complete(lease.entry, result, settings_.max_attempts());
+  complete(lease.entry, result, attempts_allowed(settings_, result.failure().message()));
 }
 
 // If so, the ticket stays in the queue as it is, and its job hears nothing of the failure.
@@ -100,6 +100,7 @@ void Scheduler::complete(const pb::Queued& entry, const pb::TaskResult& result,
 
 void Scheduler::dismiss(std::uint64_t worker, const std::string& why) {
   if (crew_.find(worker) == nullptr) return;
+  const std::uint32_t attempts = attempts_allowed(settings_, why);
   std::vector<std::uint64_t> held;
   for (const auto& [id, lease] : leases_) {
     if (lease.worker == worker) held.push_back(id);
@@ -108,8 +109,8 @@ void Scheduler::dismiss(std::uint64_t worker, const std::string& why) {
     Lease lease = end_lease(id);
     if (!lease.asked) {
       ++tasks_failed_;
-      if (!draining_) complete(lease.entry, jobs::failed_result(why), settings_.max_attempts());
-    } else if (++lease.asked->failures < settings_.max_attempts()) {
+      if (!draining_) complete(lease.entry, jobs::failed_result(why), attempts);
+    } else if (++lease.asked->failures < attempts) {
       questions_.push_back(*std::move(lease.asked));
     } else {
       lease.asked->respond(fail("{}", why));

@@ -19,7 +19,7 @@ std::string Scheduler::obstacle(const std::string& lane, bool bulk) const {
   if (!store_fault_.empty()) return store_fault_;
   if (bulk && !low_disk_.empty()) return low_disk_;
   const auto found = lanes_.find(lane);
-  if (found == lanes_.end()) return "";
+  if (found == lanes_.end() || found->second.backlog.depth() == 0) return "";
   if (!found->second.lacks.empty()) {
     return fmt::format(
         "no {} has joined{}", found->second.lacks,
@@ -57,8 +57,7 @@ void Scheduler::explain(pb::JobStatus& job, bool always) const {
     text = yields ? "queued behind static triage" : "queued";
   }
   if (entry.ticket().failures() > 0) {
-    text +=
-        fmt::format("; attempt {} of {}", entry.ticket().failures() + 1, settings_.max_attempts());
+    text += fmt::format("; attempt {}", entry.ticket().failures() + 1);
   }
   job.set_reason(fmt::format("{} ({})", job.reason(), text));
 }

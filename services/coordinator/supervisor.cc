@@ -135,7 +135,7 @@ void Supervisor::reap(const std::function<void(pid_t, int status)>& other) {
     const std::string why = fmt::format("{} {}", process.program, fate);
     if (process.fate.empty()) foreman_.dismiss(id, why);
     if (process.peer.empty() &&
-        ++failed_starts_[process.program] >= settings_.daemon().max_attempts()) {
+        ++failed_starts_[process.program] >= attempts_allowed(settings_.daemon(), why)) {
       failed_starts_.erase(process.program);
       foreman_.refuse(process.program, why + " while starting");
     }

@@ -11,8 +11,8 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from conftest import ROOT, Tripod
-from test_daemon import KEY, digests, gate, start, stored, workers  # noqa: F401
+from conftest import ROOT, Tripod, workers
+from test_daemon import KEY, digests, gate, stored  # noqa: F401
 from test_knowledge import bundle
 from test_queue import other_release, status, totals  # noqa: F401
 

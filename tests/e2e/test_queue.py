@@ -10,8 +10,8 @@ import subprocess
 import sys
 
 import pytest
-from conftest import ROOT
-from test_daemon import digests, gate, start, stored, workers  # noqa: F401
+from conftest import ROOT, workers
+from test_daemon import digests, gate, stored  # noqa: F401
 
 MANIFEST = """<manifest xmlns:android="http://schemas.android.com/apk/res/android" package="a.b">
 <application/></manifest>"""
@@ -155,9 +155,9 @@ def test_a_task_whose_workers_keep_dying_fails_its_job(tripod, start, gate, copi
     for attempt in (1, 2):
         until(lambda: len(gate.keys) >= attempt)  # noqa: B023
         for pid in workers(daemon).values():
-            os.kill(pid, signal.SIGKILL)
+            os.kill(pid, signal.SIGTERM)
     until(lambda: totals(tripod) == {"failed": 1})
-    assert "was killed by SIGKILL (2 attempts)" in status(tripod)["jobs"][0]["reason"]
+    assert "was killed by SIGTERM (2 attempts)" in status(tripod)["jobs"][0]["reason"]
 
 
 def test_a_batch_is_cancelled_and_retried_alone(tripod, parked, copies):
