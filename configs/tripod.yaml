@@ -82,6 +82,7 @@ daemon:
   drain_seconds: 20 # How long tasks under way may take to finish after SIGTERM.
   backend_wait_seconds: 10 # How long a scan waits for a backend that is down.
   outage_seconds: 86400 # How long queued jobs do, before they start to fail.
+  by_hand_only: false # If true, a client that finds no tripodd fails, and starts none.
   spool_settle_seconds: 1 # How long a spool file must stay unchanged before it is taken.
   spool_grace_seconds: 60 # The same, for a file that looks unfinished.
 

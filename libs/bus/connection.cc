@@ -118,7 +118,8 @@ Result<> Connection::attach() {
   int starts = 0;
   for (const auto since = Clock::now();;) {
     if (UniqueFd lock = TRIPOD_TRY(try_daemon_lock(data_dir))) {
-      if (launch_ == Launch::kNever) return fail("no tripodd serves {}", data_dir.native());
+      if (launch_ == Launch::kNever || settings_.daemon().by_hand_only())
+        return fail("no tripodd serves {}", data_dir.native());
       if (++starts > kMaxReconnections) {
         return fail("tripodd stops as soon as it starts; see {}", log_path(data_dir).native());
       }

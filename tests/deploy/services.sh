@@ -9,7 +9,7 @@ drive() {
   cd /
   tripod() { runuser -u tripod -- /usr/bin/tripod "$@"; }
   reports() { [ "$(tripod list --format json | wc -l)" = "$1" ]; }
-  deliver() { (cat /srv/demo.apk && echo "$1") | runuser -u feeder -- tee "$1" >/dev/null; }
+  deliver() { runuser -u feeder -- cp "/srv/${1##*/}" "$1"; }
   id feeder >/dev/null 2>&1 || useradd --groups tripod feeder
   systemctl start tripodd tripod-nightly.timer
   tripod health
@@ -69,8 +69,12 @@ root=$(realpath -m -- "${1:?usage: services.sh ROOT [DEB]}")
 deb=${2:+$(realpath -e -- "$2")}
 cd "$(dirname "$0")/../.."
 source tests/deploy/common.sh
-install_packages systemd-container
+install_packages systemd-container zip
 stage_package "$root" "$deb"
+for name in dropped nightly remote; do
+  cp "$root/srv/demo.apk" "$root/srv/$name.apk"
+  echo "$name" | zip -qz "$root/srv/$name.apk"
+done
 cp --parents deploy/install.sh tests/deploy/{common,services}.sh "$root/srv"
 cat >"$root/srv/check.service" <<'UNIT'
 [Unit]
@@ -93,6 +97,6 @@ in_debian "$root" -- '
   cp /srv/check.service /etc/systemd/system/'
 timeout 900 systemd-nspawn --quiet --directory "$root" --private-network --register=no --keep-unit \
   --console=passive --system-call-filter='landlock_create_ruleset landlock_restrict_self' \
-  --boot systemd.unit=check.service || true
-[ -e "$root/srv/passed" ] || die "$(tail -n 30 "$root"/srv/{output,journal})"
+  --boot systemd.unit=check.service >"$root/srv/console" 2>&1 || true
+[ -e "$root/srv/passed" ] || die "$(tail -n 30 "$root"/srv/{console,output,journal})"
 echo "The services work under $(chroot "$root" systemctl --version | head -1)"

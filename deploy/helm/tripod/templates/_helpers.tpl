@@ -145,7 +145,9 @@ spec:
     - name: {{ index . 1 }}
       {{- include "tripod.container" $ | nindent 6 }}
       command: {{ index . 2 | toJson }}
-      env: {{- include "tripod.configVariables" $ | nindent 8 }}
+      env:
+        {{- include "tripod.configVariables" $ | nindent 8 }}
+        - {name: TRIPOD_DAEMON_BY_HAND_ONLY, value: "true"}
       resources: {{ toJson $.Values.nightly.resources }}
       volumeMounts:
         {{- include "tripod.configMounts" $ | nindent 8 }}
