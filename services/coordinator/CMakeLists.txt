@@ -23,18 +23,24 @@ tripod_program(tripodd
     crew.cc
     daemon.cc
     desk.cc
+    exposition.cc
     fingerprints.cc
     gateway.cc
     local_model.cc
     lookups.cc
     main.cc
+    metrics.cc
     model_calls.cc
+    notifier.cc
     office.cc
+    operations.cc
     records.cc
     retention.cc
     scheduler.cc
     scheduler_results.cc
     scheduler_status.cc
     spool_watcher.cc
+    web.cc
+    webhook.cc
   USES bus jobs records
-  LINKS coordinator_spool coordinator_host)
+  LINKS coordinator_spool coordinator_host web_access webhook_signer)

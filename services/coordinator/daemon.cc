@@ -12,7 +12,7 @@
 #include "coordinator/gateway.h"
 #include "coordinator/lookups.h"
 #include "coordinator/notifier.h"
-#include "coordinator/operations.h"
+#include "coordinator/office.h"
 #include "coordinator/scheduler.h"
 #include "coordinator/signals.h"
 #include "coordinator/spool_watcher.h"
@@ -83,7 +83,6 @@ class Daemon {
       gateway_ = TRIPOD_TRY(Gateway::open(settings_, scheduler_, log_));
     }
     TRIPOD_TRY(open_features(office_));
-    TRIPOD_TRY(open_operations(office_));
     const std::uint64_t resumed = TRIPOD_TRY(parts_.store.get(store::kTotals, "")).running();
     log_.event("started", {{"version", bus::version()}, {"jobs", resumed}})
         .info("tripodd {} serves {}{}; jobs resumed: {}", bus::version(), settings_.data_dir(),

@@ -3,6 +3,7 @@
 #include "coordinator/conversations.h"
 #include "coordinator/fingerprints.h"
 #include "coordinator/model_calls.h"
+#include "coordinator/operations.h"
 #include "coordinator/records.h"
 
 namespace tripod::coordinator {
@@ -13,7 +14,7 @@ Result<> open_features(const Office& office) {
   open_fingerprints(office);
   serve_records(office);
   serve_retention(office);
-  return {};
+  return open_operations(office);
 }
 
 }  // namespace tripod::coordinator

@@ -5,8 +5,3 @@ target_link_libraries(webhook_signer PUBLIC tripod_base)
 
 tripod_program(tripod-webhook SOURCES main.cc USES llm
                LINKS client_core coordinator_log webhook_signer)
-
-foreach(part exposition metrics notifier operations web webhook)
-  target_sources(tripodd PRIVATE ../coordinator/${part}.cc)
-endforeach()
-target_link_libraries(tripodd PRIVATE web_access webhook_signer)
