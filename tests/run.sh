@@ -16,7 +16,7 @@ esac
 install_build_packages
 install_fixture_packages
 install_packages apksigner dexdump libbenchmark-dev libgmock-dev libgtest-dev openssl unzip zip
-install_packages groff-base iproute2 systemd
+install_packages chromium fonts-dejavu-core groff-base iproute2 systemd
 unpack_package prometheus # For promtool.
 use_python tests/requirements.txt
 
