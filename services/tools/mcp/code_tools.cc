@@ -1,9 +1,9 @@
 // A tool for each Query.
 #include <array>
 
+#include "client/cited_code.h"
 #include "client/records.h"
 #include "llm/fence.h"
-#include "proto/worker.pb.h"
 #include "tools/mcp/tool.h"
 
 namespace tripod::mcp {
@@ -44,15 +44,14 @@ constexpr auto kQueryTools = std::to_array<QueryTool>({
 });
 
 Result<Page> ask(pb::Query::Kind kind, client::Session& session, const pb::ToolArguments& given) {
-  pb::Question question;
-  question.set_sha256(TRIPOD_TRY(client::find_jobs(session, given.sample())).front().sha256());
-  pb::Query& query = *question.mutable_query();
+  const client::Jobs jobs = TRIPOD_TRY(client::find_jobs(session, given.sample()));
+  pb::Query query;
   query.set_kind(kind);
   query.set_subject(llm::restore(given.subject()));
   query.set_origin(llm::restore(given.origin()));
   query.set_start(TRIPOD_TRY(start_of(given)));
   query.set_limit(limit_of(given) * (kind == pb::Query::file ? kBytesInRow : 1));
-  const auto answer = TRIPOD_TRY(session.ask<pb::Answer>(question));
+  const auto answer = TRIPOD_TRY(client::put_query(session, jobs.front().sha256(), query));
   if (!answer.error().empty()) return fail("{}", answer.error());
   return Page{.sample_text = render::terminal(query, answer, {}),
               .next = answer.next() == 0 ? "" : std::to_string(answer.next())};

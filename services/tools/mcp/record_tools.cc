@@ -5,8 +5,11 @@
 #include "llm/fence.h"
 #include "proto/search.pb.h"
 #include "render/json.h"
+#include "render/words.h"
+#include "rules/vocabulary.h"
 #include "store/timestamp.h"
 #include "tools/mcp/tool.h"
+#include "tools/save_finding.h"
 #include "tools/similar.h"
 
 namespace tripod::mcp {
@@ -80,6 +83,55 @@ Result<Page> add_note(Session& session, const pb::ToolArguments& given) {
   return Page{.sample_text = render::json(TRIPOD_TRY(session.ask<pb::CaseRecord>(request))) + '\n'};
 }
 
+pb::Finding claim_of(const pb::ToolArguments& given) {
+  pb::Finding claim;
+  claim.set_title(given.title());
+  claim.set_summary(given.text());
+  pb::Finding::Severity severity{};
+  pb::Finding::Severity_Parse(given.severity(), &severity);
+  claim.set_severity(severity);
+  claim.set_behaviour(given.behaviour());
+  claim.set_category(given.category());
+  for (const std::string& id : given.techniques()) claim.add_techniques()->set_id(id);
+  for (const pb::ToolArguments::Citation& cited : given.evidence()) {
+    pb::Evidence& evidence = *claim.add_evidence();
+    evidence.set_method(llm::restore(cited.method()));
+    evidence.set_offset(cited.offset());
+    evidence.set_code(llm::restore(cited.code()));
+    evidence.set_manifest(llm::restore(cited.manifest()));
+    evidence.set_file(llm::restore(cited.file()));
+  }
+  return claim;
+}
+
+Result<Page> save_finding(Session& session, const pb::ToolArguments& given) {
+  const pb::Report report = TRIPOD_TRY(client::find_report(session, given.sample()));
+  const tools::Saved saved = TRIPOD_TRY(tools::save_finding(
+      session, report.sample().sha256(), llm::restore(given.origin()), claim_of(given), kAuthor));
+  if (!saved.problems.empty()) return fail("not saved. {}", render::join(saved.problems, " "));
+  return Page{.sample_text = render::json(saved.finding) + '\n',
+              .own_text = "It is verified and saved.\n"};
+}
+
+std::vector<Parameter> finding_parameters() {
+  const auto words = [](const auto& all) {
+    return std::vector<std::string>(all.begin(), all.end());
+  };
+  return {
+      sample_parameter(),
+      origin_parameter(),
+      {"title", "What the app does, in a few words", true},
+      {"text", "How it does that, and why it matters", true},
+      {"severity", "info for what honest apps do too", true, {"info", "suspicious", "malicious"}},
+      {"behaviour", "If one fits", false, words(rules::kBehaviours)},
+      {"category", "If the finding points to one", false, words(rules::kCategories)},
+      {"techniques", "ATT&CK ids; each needs its minimum evidence"},
+      {"evidence",
+       "Each has a method, a line's offset as a number, and code quoted from that line; or a "
+       "permission, component or action of the manifest; or a file's name",
+       true}};
+}
+
 }  // namespace
 
 void add_record_tools(std::vector<Tool>& tools) {
@@ -104,6 +156,10 @@ void add_record_tools(std::vector<Tool>& tools) {
                     {"kind", "By default, a note", false, {"note", "task", "tag"}}},
                    add_note,
                    true});
+  tools.push_back(
+      {"save_finding",
+       "Adds a finding to a report, if the sample bears out every citation and technique",
+       finding_parameters(), save_finding, true});
 }
 
 }  // namespace tripod::mcp
