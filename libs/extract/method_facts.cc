@@ -17,24 +17,54 @@ constexpr std::size_t kMaxOtherMethodsEach = 12;
 constexpr int kMaxUsesOfOneInMethod = 16;
 constexpr std::uint32_t kTellingWeight = 5;
 
+using flow::Constant;
+
+void add_argument(std::uint32_t position, std::vector<Constant> values, bool is_object,
+                  pb::Call& call) {
+  for (Constant& constant : values) {
+    const bool is_null =
+        constant.kind == Constant::Kind::kNumber && is_object && constant.value == "0";
+    if (constant.kind == Constant::Kind::kUnknown || is_null) continue;
+    pb::Argument& argument = *call.add_arguments();
+    argument.set_position(position);
+    argument.set_value(std::move(constant.value));
+  }
+}
+
+// The words of a command as one line, if its first is known.
+std::vector<Constant> as_line(const std::vector<std::vector<Constant>>& words) {
+  if (words.empty()) return {};
+  std::vector<Constant> lines = words[0];
+  for (Constant& line : lines) {
+    for (const std::vector<Constant>& word : std::span(words).subspan(1)) {
+      line.value += ' ';
+      line.value += word.size() == 1 && word[0].is_exact() ? word[0].value : flow::kUnknownPart;
+    }
+  }
+  return lines;
+}
+
 void add_arguments(LoadedApp& app, const CatalogueUse& use, pb::Call& call) {
   flow::Constants& constants = app.constants();
   const auto place = flow::place_of(constants.bodies(), {use.method, use.offset & 0xffffff});
   if (!place) return;
+  if (use.kind == Kind::kReflectiveCall) {
+    auto given = constants.elements_of(*place, place->operand_count() - 1);
+    for (std::uint32_t i = 0; i < given.size(); ++i)
+      add_argument(i, std::move(given[i]), true, call);
+    return;
+  }
   const std::uint32_t first = place->instruction().op == dex::Op::kInvokeStatic ? 0 : 1;
   const program::Program& program = app.program();
   const auto parameters = program.parameters(program.method(place->called()).proto);
   for (std::uint32_t position = 0; position < parameters.size(); ++position) {
     const std::string_view type = program.descriptor(parameters[position]);
     if (type == "F" || type == "D") continue;
-    for (flow::Constant& constant : constants.of(*place, first + position)) {
-      const bool is_null = constant.kind == flow::Constant::Kind::kNumber && type.size() > 1 &&
-                           constant.value == "0";
-      if (constant.kind == flow::Constant::Kind::kUnknown || is_null) continue;
-      pb::Argument& argument = *call.add_arguments();
-      argument.set_position(position);
-      argument.set_value(std::move(constant.value));
-    }
+    add_argument(position,
+                 type == "[Ljava/lang/String;"
+                     ? as_line(constants.elements_of(*place, first + position))
+                     : constants.of(*place, first + position),
+                 type.size() > 1, call);
   }
 }
 
@@ -126,11 +156,8 @@ pb::MethodFacts describe_method(LoadedApp& app, Citations& citations,
     pb::Call& call = *facts.add_calls();
     call.set_capability(use.capability->id());
     *call.mutable_permissions() = use.capability->permissions();
-    if (use.kind == Kind::kCall) {
-      add_arguments(app, use, call);
-    } else {
-      at.set_api(use.text);
-    }
+    if (use.kind == Kind::kCall || use.kind == Kind::kReflectiveCall) add_arguments(app, use, call);
+    if (use.kind != Kind::kCall) at.set_api(use.text);
     *call.mutable_at() = std::move(at);
   }
   return facts;

@@ -216,6 +216,14 @@ void Propagation::leave_to_platform(const From& from, const Node& exit) {
     if (const auto made = place_of(constants_.bodies(), site))
       holds(from.by(hop_at(*made)), *made, *result);
   }
+  // An object may hand itself over, too.
+  for (const dex::DefinedMethod& sibling : program_.find_class(method.owner)->methods) {
+    if ((sibling.access & (dex::kStatic | dex::kConstructor | dex::kSynthetic)) == 0 &&
+        sibling.index != exit.method.value &&
+        hierarchy_.is_a(method.owner, hierarchy_.find("Ljava/util/concurrent/Callable;"))) {
+      hand_to(from, {sibling.index}, 0, *result);
+    }
+  }
 }
 
 // The platform calls `callback` with the data, so nothing returns to where it came from.

@@ -166,6 +166,30 @@ Set Constants::of(Trace& trace, const Place& user, std::uint32_t slot) {
   return all.empty() ? unknown() : tidy(std::move(all));
 }
 
+std::vector<Set> Constants::elements_of(const Place& user, std::uint32_t slot) {
+  Trace trace = trace_from(user.method);
+  std::vector<Set> elements;
+  const auto add = [&](std::size_t index, const Set& values) {
+    if (index >= kMaxConstants) return;
+    if (index >= elements.size()) elements.resize(index + 1);
+    elements[index].insert(elements[index].end(), values.begin(), values.end());
+  };
+  for (const Place& array : trace.origins(user, slot)) {
+    if (array.is_parameter()) continue;
+    const bool is_filled = array.instruction().op == Op::kFilledNewArray;
+    for (std::uint32_t i = 0; is_filled && i < array.operand_count(); ++i)
+      add(i, of(trace, array, i));
+    for (const Operand use : array.values->uses(array.index)) {
+      const Place write = array.at(use.instruction);
+      if (write.instruction().op != Op::kArrayPut || use.slot != 1 || !trace.step()) continue;
+      if (const auto index = number_in(of(trace, write, 2).front()))
+        add(*index, of(trace, write, 0));
+    }
+  }
+  for (Set& values : elements) values = values.empty() ? unknown() : tidy(std::move(values));
+  return elements;
+}
+
 Set Constants::yielded_by(const Place& place) {
   Trace trace = trace_from(place.method);
   return evaluate(trace, place);

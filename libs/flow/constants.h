@@ -52,6 +52,9 @@ class Constants {
   std::vector<Constant> of(const Place& user, std::uint32_t slot);
   std::vector<Constant> of(Trace& trace, const Place& user, std::uint32_t slot);
 
+  // What each element may be, if the operand is an array that is filled where it is made.
+  std::vector<std::vector<Constant>> elements_of(const Place& user, std::uint32_t slot);
+
   // What the instruction itself yields.
   std::vector<Constant> yielded_by(const Place& place);
 

@@ -53,18 +53,19 @@ bool names_a_class(const program::Hierarchy& hierarchy, std::string_view conditi
   });
 }
 
+std::vector<std::string> capabilities_of(const FlowInputs& inputs, std::span<const Constant> uris) {
+  std::vector<std::string> all;
+  for (const Constant& uri : uris)
+    std::ranges::move(inputs.capabilities_of_uri(uri), std::back_inserter(all));
+  return all;
+}
+
 // The capabilities that one call is a source of, where that depends on a constant or on the app.
 std::vector<std::string> capabilities_at(const FlowInputs& inputs, const Place& call,
                                          std::string_view written) {
   Constants& constants = inputs.constants;
   const auto [capability, condition] = split_once(written, " if ");
-  if (capability == "uri") {
-    std::vector<std::string> all;
-    for (const Constant& uri : constants.of(call, 1)) {
-      std::ranges::move(inputs.capabilities_of_uri(uri), std::back_inserter(all));
-    }
-    return all;
-  }
+  if (capability == "uri") return capabilities_of(inputs, constants.of(call, 1));
   const bool holds = condition.empty() || condition.find('.') != std::string_view::npos ||
                      std::ranges::any_of(constants.of(call, call.operand_count() - 1),
                                          [&, end = condition](const Constant& last) {
@@ -107,10 +108,18 @@ std::vector<Source> find_sources(const FlowInputs& inputs, const Models& models,
       const auto names_it = [&](const std::string& api) {
         return reflective.is(api, constants.hierarchy());
       };
-      if (!wanted(model.source()) || !model.moves().empty() ||
+      const bool by_uri = model.source() == "uri";
+      if (model.source().empty() || !model.moves().empty() ||
           std::ranges::none_of(model.methods(), names_it))
         continue;
-      if (const auto call = live(reflective.site)) sources.push_back({model.source(), *call});
+      const auto call = live(reflective.site);
+      if (!call) continue;
+      std::vector<std::string> given = {model.source()};
+      if (const auto arguments = constants.elements_of(*call, 2); by_uri && !arguments.empty())
+        given = capabilities_of(inputs, arguments[0]);
+      for (std::string& capability : given) {
+        if (wanted(capability)) sources.push_back({std::move(capability), *call});
+      }
     }
   }
   for (const pb::FieldSource& model : flow_models().field_sources()) {

@@ -30,7 +30,7 @@ interests:
     to: [code.load, package.install]
   - from: [network.receive, sms.read, web.bridge]
     to: [command.exec, code.load, package.install, package.uninstall, accessibility.act, admin.password,
-         sms.send, phone.call, nfc.read, nfc.emulate, notification.reply]
+         sms.send, phone.call, nfc.read, nfc.emulate]
     selects: [command.exec, code.load, package.install, package.uninstall, accessibility.act, admin.lock,
               admin.wipe, admin.password, admin.restrict, sms.send, phone.call, phone.control, audio.record,
               camera.capture, screen.capture, sms.read, contacts.read, calllog.read]
@@ -38,7 +38,7 @@ interests:
   # small budget.
   - secondary: true
     from: [network.receive, sms.read]
-    to: [clipboard.write, link.open, file.delete, settings.write, apps.kill, input.inject]
+    to: [clipboard.write, link.open, notification.reply, file.delete, settings.write, apps.kill, input.inject]
     selects: [file.delete, content.delete, settings.write, apps.kill, input.inject, location.read]
 
 # A field of a class that the platform calls back is one cell for all its instances, since the

@@ -208,6 +208,8 @@ models:
     moves: ["0 ~> !input.inject"]
   - methods: [Landroid/app/RemoteInput;->addResultsToIntent]
     moves: ["2 ~> !notification.reply"]
+  - methods: [Landroid/app/PendingIntent;->send(Landroid/content/Context;]
+    moves: ["2 ~> !notification.reply"]
   - methods: [Landroid/nfc/tech/IsoDep;->transceive]
     moves: ["0 ~> !nfc.read"]
   - methods: [Landroid/nfc/cardemulation/HostApduService;->sendResponseApdu]

@@ -150,6 +150,7 @@ models:
       - Landroid/os/Bundle;-><init>(Landroid
       - Landroid/content/Intent;-><init>(Landroid/content/Intent;
       - Landroid/content/Intent;->createChooser
+      - Ljava/util/concurrent/FutureTask;-><init>
       - Ljava/nio/ByteBuffer;->wrap
       - Ljava/net/DatagramPacket;-><init>
     moves: ["0 -> result"]

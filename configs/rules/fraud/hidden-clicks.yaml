@@ -16,7 +16,7 @@ match:
         - all:
             - uses: {capability: web.unseen, api: dispatchTouchEvent}
             - uses: {capability: input.made_up}
-          same: method
+          same: class
     - any:
         - uses: {capability: web.load}
           where: {background: true}

@@ -1,24 +1,19 @@
 id: remote/erase
-title: Erases contacts or calls unasked
+title: Erases contacts or calls on remote command
 summary: >-
-  The call log is deleted from the background, or a server or an SMS decides whether it, the
-  contacts or the calendar are.
+  Data from a server or an SMS decides whether contacts, the call log or the calendar are deleted.
 severity: suspicious
 behaviour: Remote Control
 category: trojan
 attack: [T1662]
 benign_uses: Sync and anti-theft apps.
 match:
-  any:
+  all:
+    - flow: {from: remote, to: [content.delete, contacts.read, calllog.read], or_implicit: true}
     - uses:
         capability: content.delete
-        arguments: {position: 0, matches: 'CallLog|^content://call_log'}
-      where: {background: true}
-    - all:
-        - flow: {from: remote, to: [content.delete, contacts.read, calllog.read], or_implicit: true}
-        - uses:
-            capability: content.delete
-            arguments: {position: 0, matches: 'Contacts|CallLog|Calendar|^content://(com.android.c|call_log)'}
-      same: method
+        code: 'null, null\)'  # Every row.
+        arguments: {position: 0, matches: 'Contacts|CallLog|Calendar|^content://(com.android.c|call_log)'}
+  same: method
   where: {user_action: false}
 tests: {matches: [contacts-eraser], near_misses: [contacts-eraser-twin]}

@@ -9,6 +9,9 @@ category: trojan
 attack: [T1517]
 benign_uses: Watch companions and chat bots.
 match:
-  flow: {from: network.receive, to: notification.reply}
+  all:
+    - flow: {from: network.receive, to: notification.reply}
+    - uses: {capability: notification.read}
+  same: entry
   where: {user_action: false}
 tests: {matches: [reply-worm], near_misses: [reply-worm-twin]}
