@@ -12,6 +12,7 @@ struct FileType {
   std::string_view description;  // For a sentence: "a Windows program".
 
   bool is_dex() const { return name == "dex"; }
+  bool is_native() const { return name == "elf" || name == "pe" || name == "macho"; }
   bool is_zip() const { return name == "zip"; }
 };
 

@@ -34,7 +34,7 @@ void add_files(LoadedApp& app, pb::Bundle& bundle) {
                             "the app's logic is " + logic.what() + ", which was not read");
     }
   }
-  if (!natives.empty()) {
+  if (!natives.empty() && app.libraries() == nullptr) {
     const std::string others =
         natives.size() > 1 ? fmt::format(" and {} more", natives.size() - 1) : "";
     const bool is_native_app =
@@ -117,6 +117,7 @@ pb::Bundle build_bundle(LoadedApp& app) {
   bundle.set_entry_points(program::count_entry_points(app.call_graph()));
   bundle.set_reachable_methods(app.call_graph().reachable_count());
   add_code_facts(app, bundle);
+  if (NativeLibraries* libraries = app.libraries()) libraries->add_facts(bundle);
   weigh_broken_methods(app);
   bundle.set_fingerprint(fingerprint(app.hierarchy(), app.ownership(), bundle.app()));
   return bundle;

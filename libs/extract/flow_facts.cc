@@ -22,6 +22,8 @@ flow::FlowInputs inputs_for(LoadedApp& app, std::span<const CatalogueUse> uses) 
                           capabilities_of_uri};
   for (const CatalogueUse& use : uses)
     inputs.capabilities.push_back({{use.method, use.offset}, use.capability->id()});
+  if (NativeLibraries* libraries = app.libraries())
+    inputs.native_sinks = std::bind_front(&NativeLibraries::sinks, libraries);
   return inputs;
 }
 
@@ -60,6 +62,7 @@ pb::Flow describe_flow(LoadedApp& app, Citations& citations, const flow::Flow& f
     library &= app.ownership().is_library(step.method);
   }
   described.set_library(library);
+  if (NativeLibraries* libraries = app.libraries()) libraries->extend(flow.sink, described);
   return described;
 }
 

@@ -60,6 +60,11 @@ const program::Triggers& LoadedApp::triggers() {
   return triggers_.emplace(graph, ownership());
 }
 
+NativeLibraries* LoadedApp::libraries() {
+  if (!libraries_ && native_ != nullptr) libraries_ = native_->libraries_of(*this);
+  return libraries_.get();
+}
+
 pb::CodeStats LoadedApp::stats() {
   const program::Program& code = program();
   pb::CodeStats stats;

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "apk/package.h"
+#include "extract/native.h"
 #include "flow/reflection.h"
 #include "program/triggers.h"
 #include "proto/catalogue.pb.h"
@@ -14,8 +15,9 @@ namespace tripod::extract {
 class LoadedApp {
  public:
   // `catalogue` must outlive it, and is called only if an analysis needs it.
-  LoadedApp(std::unique_ptr<apk::Package> package, std::function<const pb::Catalogue&()> catalogue)
-      : package_(std::move(package)), catalogue_(std::move(catalogue)) {}
+  LoadedApp(std::unique_ptr<apk::Package> package, std::function<const pb::Catalogue&()> catalogue,
+            NativeSupport* native = nullptr)
+      : package_(std::move(package)), catalogue_(std::move(catalogue)), native_(native) {}
 
   apk::Package& package() { return *package_; }
   Notes& notes() { return package_->notes(); }
@@ -33,6 +35,8 @@ class LoadedApp {
   const flow::Reflection& reflection();
   const program::CallGraph& call_graph();
   const program::Triggers& triggers();
+  // Null without a NativeSupport.
+  NativeLibraries* libraries();
 
   pb::CodeStats stats();
   // Safe on several threads once decoded() has been called.
@@ -41,6 +45,8 @@ class LoadedApp {
  private:
   std::unique_ptr<apk::Package> package_;
   std::function<const pb::Catalogue&()> catalogue_;
+  NativeSupport* native_;
+  std::unique_ptr<NativeLibraries> libraries_;
   std::string code_error_;
   std::optional<program::Program> program_;
   std::optional<program::Hierarchy> hierarchy_;

@@ -13,8 +13,6 @@ namespace {
 using program::MethodId;
 using program::Site;
 
-constexpr std::uint32_t kPageItems = 2000;
-constexpr std::uint32_t kPageBytes = 1 << 20;
 constexpr std::size_t kPageCodeUnits = 1 << 18;
 constexpr std::size_t kMaxStringBytes = 4096;
 constexpr std::size_t kListedUses = 3;
@@ -77,6 +75,8 @@ class Responder {
         for (const flow::Flow& flow : find_leaks(app_))
           *answer_.add_leaks() = describe_flow(app_, citations_, flow);
         return {};
+      case pb::Query::binaries:
+        return {};
       case pb::Query::file:
         return read_file();
       case pb::Query::files:
@@ -93,11 +93,7 @@ class Responder {
   template <class Items>
   std::span<const typename Items::value_type> page(const Items& all,
                                                    std::uint32_t most = kPageItems) {
-    const std::size_t start = std::min<std::size_t>(query_.start(), all.size());
-    const std::size_t size = std::min<std::size_t>(
-        all.size() - start, query_.limit() == 0 ? most : std::min(query_.limit(), most));
-    answer_.set_next(start + size < all.size() ? start + size : 0);
-    return std::span(all).subspan(start, size);
+    return extract::page(all, query_, answer_, most);
   }
 
   Result<> nothing_named(std::string_view what) const {
@@ -323,7 +319,9 @@ class Responder {
 }  // namespace
 
 Result<pb::Answer> answer_query(LoadedApp& app, const pb::Query& query) {
-  return Responder(app, query).respond();
+  const auto ask_app = [&] { return Responder(app, query).respond(); };
+  NativeLibraries* libraries = app.libraries();
+  return libraries != nullptr ? libraries->answer(query, ask_app) : ask_app();
 }
 
 }  // namespace tripod::extract

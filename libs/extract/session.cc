@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "apk/file_type.h"
 #include "base/hash.h"
 #include "base/limits.h"
 #include "base/text.h"
@@ -24,20 +25,37 @@ std::string origin_of(const std::string& parent, const std::string& name) {
 
 class Session::State {
  public:
-  State(Buffer sample, pb::Catalogue additions)
-      : sample_(sample), additions_(std::move(additions)), opened_(apk::open(std::move(sample))) {
+  State(Buffer sample, pb::Catalogue additions, NativeSupport* native)
+      : sample_(sample),
+        additions_(std::move(additions)),
+        native_(native),
+        opened_(apk::open(std::move(sample))) {
+    if (native != nullptr && std::holds_alternative<apk::Foreign>(opened_))
+      binary_ = native->open(sample_);
     if (auto* package = std::get_if<std::unique_ptr<apk::Package>>(&opened_))
       add_app("", std::move(*package));
   }
 
   bool is_feed() const { return std::holds_alternative<apk::IsFeed>(opened_); }
 
+  bool has_native_code(const std::string& origin) {
+    if (std::holds_alternative<apk::Foreign>(opened_))
+      return apk::file_type(sample_.bytes().first(std::min<std::size_t>(sample_.size(), 64)))
+          .is_native();
+    if (is_feed()) return false;
+    const Result<LoadedApp*> app = find_app(origin);
+    return app && std::ranges::count((*app)->package().files(), "elf", &pb::FileEntry::type) > 0;
+  }
+
   pb::Extraction extract() {
     pb::Extraction extraction;
     std::future<pb::Sample> hashes;
-    if (!apps_.empty() && !bundle_) hashes = other_hashes(sample_);
+    if (binary_ || (!apps_.empty() && !bundle_)) hashes = other_hashes(sample_);
     if (is_feed()) {
       extraction.set_feed(true);
+    } else if (binary_) {
+      *extraction.mutable_bundle() = binary_->bundle();
+      extraction.mutable_bundle()->mutable_sample()->MergeFrom(hashes.get());
     } else if (const auto* foreign = std::get_if<apk::Foreign>(&opened_)) {
       extraction.mutable_unsupported()->set_description(foreign->description);
       extraction.mutable_unsupported()->set_broken(foreign->broken);
@@ -59,6 +77,7 @@ class Session::State {
 
   Result<pb::Answer> answer(const pb::Query& query) {
     if (is_feed()) return fail("it is an archive of samples, not one app; scan it, or unpack it");
+    if (binary_) return binary_->answer(query);
     if (const auto* foreign = std::get_if<apk::Foreign>(&opened_))
       return fail("it is {}", foreign->description);
     return answer_query(*TRIPOD_TRY(find_app(query.origin())), query);
@@ -69,7 +88,7 @@ class Session::State {
     const auto load = [this]() -> const pb::Catalogue& {
       return catalogue_ ? *catalogue_ : catalogue_.emplace(catalogue::built_in(additions_));
     };
-    return apps_.try_emplace(origin, std::move(package), load).first->second;
+    return apps_.try_emplace(origin, std::move(package), load, native_).first->second;
   }
 
   Result<LoadedApp*> open_child(LoadedApp& parent, const std::string& name,
@@ -138,18 +157,22 @@ class Session::State {
   Buffer sample_;
   pb::Catalogue additions_;
   std::optional<pb::Catalogue> catalogue_;
+  NativeSupport* native_;
   apk::Opened opened_;
+  std::unique_ptr<NativeSample> binary_;
   std::map<std::string, LoadedApp> apps_;  // By origin.
   std::set<std::string> child_hashes_;
   std::optional<pb::Bundle> bundle_;
 };
 
-Session::Session(Buffer sample, pb::Catalogue additions)
-    : state_(std::make_unique<State>(std::move(sample), std::move(additions))) {}
+Session::Session(Buffer sample, pb::Catalogue additions, NativeSupport* native)
+    : state_(std::make_unique<State>(std::move(sample), std::move(additions), native)) {}
 
 Session::~Session() = default;
 
 bool Session::is_feed() const { return state_->is_feed(); }
+
+bool Session::has_native_code(const std::string& origin) { return state_->has_native_code(origin); }
 
 pb::Extraction Session::extract() { return state_->extract(); }
 

@@ -33,6 +33,9 @@ struct FlowInputs {
   std::vector<std::pair<Point, std::string_view>> capabilities;
   // If given, a way for the data that needs no user is preferred to a shorter one.
   const program::Triggers* triggers = nullptr;
+  // If given: the sinks that an operand of a call reaches, if the method called is native.
+  std::function<std::vector<std::string_view>(Point call, MethodId, std::uint32_t slot)>
+      native_sinks;
   bool only_leaks = false;  // Private data going out, and not commands coming in.
 };
 
