@@ -10,7 +10,6 @@ namespace {
 
 constexpr std::size_t kMaxErrorBytes = 300;
 constexpr std::size_t kMaxIdentityBytes = 1000;
-constexpr std::uint32_t kLookSeconds = 20;
 // Shorter keys are placeholders such as "none", which an honest reply may hold.
 constexpr std::size_t kShortestSecret = 8;
 
@@ -77,10 +76,9 @@ Reached<Served> Client::identify() {
 // loading sets `down`, since it may yet say what it serves.
 Look Client::looker(std::optional<Outage>& down) const {
   return [this, &down](const std::string& url) -> std::string {
-    const HttpRequest http{
-        .url = url,
-        .bearer_token = settings_.key(),
-        .timeout = std::chrono::seconds(std::min(settings_.timeout_seconds(), kLookSeconds))};
+    const HttpRequest http{.url = url,
+                           .bearer_token = settings_.key(),
+                           .timeout = std::chrono::seconds(settings_.timeout_seconds())};
     for (int retries = 0; !down; ++retries) {
       Result<HttpResponse> response = transport_.get(http);
       if (!response) break;

@@ -93,7 +93,12 @@ Recorder::Recorder(const pb::Task& task, Registry registry, Dialects& dialects, 
       client_(task.model(), dialects, transport_) {}
 
 Result<Reply> Recorder::ask(const Request& request) {
-  const RecordedCall call = TRIPOD_TRY(obtain(request));
+  const Result<RecordedCall> obtained = obtain(request);
+  if (!obtained) {
+    if (!failure_) failure_.emplace().set_message(obtained.error().message);
+    return tl::unexpected(obtained.error());
+  }
+  const RecordedCall& call = *obtained;
   // A task that failed reported no usage, so a call that this analysis paid for is counted by the
   // task that resumes it.
   const bool was_paid = call.replayed_from().empty();

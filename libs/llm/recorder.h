@@ -28,7 +28,7 @@ class Recorder {
   // What was paid for, and what was replayed.
   const pb::Usage& usage() const { return usage_; }
 
-  // How the task fails, once ask() has returned an Error that the backend or the daily cap caused.
+  // How the task fails, once ask() has returned an Error.
   const std::optional<pb::Failure>& failure() const { return failure_; }
 
  private:

@@ -56,7 +56,7 @@ Served find_served(const pb::ModelSettings& settings, const Look& look) {
   Served served{settings.backend(), settings.name().empty() ? "default" : settings.name()};
   if (served.backend == Kind::detect) served.backend = hosted_at(settings.url());
   if (served.backend == Kind::openai || served.backend == Kind::deepseek ||
-      served.backend == Kind::openrouter) {
+      served.backend == Kind::openrouter || served.backend == Kind::generic) {
     return served;
   }
   const Json model = listed_model(settings, look);
@@ -76,7 +76,7 @@ Served find_served(const pb::ModelSettings& settings, const Look& look) {
   } else if (is(Kind::vllm, owner == "vllm")) {
     add_detail(served, "root", at(model, "root"));
     served.context_tokens = count_of(at(model, "max_model_len"));
-  } else if (served.backend != Kind::generic) {
+  } else {
     const Json digest = at(ollama_entry(settings, look, "/api/tags"), "digest");
     if (is(Kind::ollama, digest.is_string())) add_detail(served, "digest", digest);
   }

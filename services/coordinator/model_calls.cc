@@ -33,9 +33,7 @@ class Permits {
   explicit Permits(const Office& office) : office_(office), local_(office, [this] { advance(); }) {}
 
   void begin(pb::CallWanted wanted, const Desk::Respond<CallGrant>& respond) {
-    const Decision at_once = settle(wanted);
-    if (!at_once) return respond(tl::unexpected(at_once.error()));
-    if (*at_once) return respond(**at_once);
+    if (conclude(settle(wanted), respond)) return;
     waiting_.push_back({office_.workers.caller(), std::move(wanted), respond});
     advance();
   }
@@ -45,15 +43,17 @@ class Permits {
     if (held == held_.end() || held->second.worker != office_.workers.caller()) {
       return fail("tripodd gave no such permit");
     }
-    Result<> recorded;
     if (ended.has_call()) {
       pb::RecordedCall call = ended.call();
       call.MergeFrom(held->second.wanted.call());
-      recorded = jobs::record_call(office_.store, std::move(call));
+      // The reply is paid for, so the task goes on with it regardless.
+      if (const Result<> kept = jobs::record_call(office_.store, std::move(call)); !kept) {
+        office_.log.warn("a model call could not be recorded: {}", kept.error().message);
+      }
     }
     release(held);
     advance();
-    return recorded.map([] { return pb::CallNoted(); });
+    return pb::CallNoted();
   }
 
   void forget(std::uint64_t worker) {
@@ -81,6 +81,13 @@ class Permits {
 
   static bool is_local(const pb::CallWanted& wanted) { return wanted.call().url() == kLocalUrl; }
 
+  // Whether there was anything to respond. An Error is the store's, and the task can wait for it.
+  static bool conclude(const Decision& decision, const Desk::Respond<CallGrant>& respond) {
+    if (decision && !*decision) return false;
+    respond(decision ? **decision : denial(pb::Failure::disk, decision.error().message));
+    return true;
+  }
+
   // What needs no backend, and no wait.
   Decision settle(pb::CallWanted& wanted) {
     if (auto own = TRIPOD_TRY(jobs::find_own_call(office_.store, wanted))) {
@@ -106,10 +113,7 @@ class Permits {
   // First come, first served, but a call that must wait holds up no other.
   void advance() {
     std::erase_if(waiting_, [this](const Caller& caller) {
-      const Decision decision = decide(caller);
-      if (decision && !*decision) return false;
-      caller.respond(decision.map([](const auto& grant) { return *grant; }));
-      return true;
+      return conclude(decide(caller), caller.respond);
     });
     std::erase_if(clients_, [this](const auto& client) {
       const auto endpoint = local_.demand(client.first);

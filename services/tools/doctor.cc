@@ -7,6 +7,7 @@
 
 #include "base/local_models.h"
 #include "base/process.h"
+#include "base/settings.h"
 #include "base/text.h"
 #include "client/session.h"
 #include "extractor/child.h"
@@ -81,7 +82,8 @@ llm::Request trial_request(const pb::ModelSettings& model) {
 
 class Doctor {
  public:
-  explicit Doctor(client::Session& session) : session_(session), settings_(session.settings()) {}
+  Doctor(client::Session& session, bool rules_only)
+      : session_(session), settings_(session.settings()), rules_only_(rules_only) {}
 
   void run() {
     report("programs", check_programs());
@@ -117,13 +119,9 @@ class Doctor {
   Detail check_daemon() {
     TRIPOD_TRY(session_.prepare());
     const pb::Welcome& daemon = TRIPOD_TRY(session_.connection())->daemon();
-    // Scans would use its backend, but it does not hand out its key.
-    if (!daemon.automatic() && settings_.model().url().empty() &&
-        !daemon.settings().model().url().empty()) {
-      report("model",
-             fmt::format("tripodd uses {}; to try that, give 'tripod doctor' tripodd's settings",
-                         daemon.settings().model().url()),
-             true);
+    if (!daemon.automatic() && !rules_only_ && settings_.model().url().empty()) {
+      *settings_.mutable_model() = daemon.settings().model();
+      advice_ = "; this is tripodd's backend, and if it needs a key, set its URL and key here too";
     }
     return fmt::format("tripodd{} serves {}", daemon.automatic() ? " starts on demand and" : "",
                        settings_.data_dir());
@@ -168,7 +166,7 @@ class Doctor {
     const Result<llm::Reply> reply = plain(backend.ask(request));
     const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
     if (!reply) {
-      report("backend", tl::unexpected(reply.error()));
+      report("backend", fail("{}{}", reply.error().message, advice_));
       return;
     }
     const llm::Served served = *backend.identify();
@@ -202,14 +200,16 @@ class Doctor {
   }
 
   client::Session& session_;
-  const pb::Settings& settings_;
+  pb::Settings settings_;  // With the model that a scan would use.
+  bool rules_only_;
+  std::string_view advice_;
 };
 
 }  // namespace
 
-client::Action doctor_command(client::Options& /*options*/) {
-  return [](client::Session& session) -> Result<> {
-    Doctor(session).run();
+client::Action doctor_command(client::Options& options) {
+  return [&flags = options.flags()](client::Session& session) -> Result<> {
+    Doctor(session, flags.model_url == "").run();
     return {};
   };
 }

@@ -73,7 +73,10 @@ def test_each_backend_is_known_and_spoken_to_in_its_own_way(tripod, backend, kin
 @pytest.mark.parametrize(
     ("kind", "fields"),
     [
-        ("llama_server", {"chat_template_kwargs": {"enable_thinking": True, "reasoning_effort": "low"}}),
+        (
+            "llama_server",
+            {"chat_template_kwargs": {"enable_thinking": True, "reasoning_effort": "low"}},
+        ),
         ("openai", {"reasoning_effort": "low"}),
         ("deepseek", {"thinking": {"type": "enabled"}, "reasoning_effort": "low"}),
         ("openrouter", {"reasoning": {"effort": "low"}}),
@@ -111,7 +114,9 @@ UNUSABLE = {
 
 
 @pytest.mark.parametrize(("kind", "response", "outcome"), cases(UNUSABLE))
-def test_an_unusable_reply_is_recorded_and_is_no_verdict(tripod, backend, app, kind, response, outcome):
+def test_an_unusable_reply_is_recorded_and_is_no_verdict(
+    tripod, backend, app, kind, response, outcome
+):
     backend.serve(tripod, kind).answer = lambda request: response
     (report,) = tripod.json("scan", app)
     verdict = report["verdict"]
@@ -165,10 +170,14 @@ def test_ollama_is_not_left_to_cut_a_prompt_silently(tripod, backend, app):
 
 PASSING = {
     "llama_server: loading": (error(503, "Loading model", SOON),),
-    "llama_server: slots share a full context": (error(500, "Context size has been exceeded", SOON),),
+    "llama_server: slots share a full context": (
+        error(500, "Context size has been exceeded", SOON),
+    ),
     "llama_server: killed": (HANG_UP,),
     "llama_server: killed in mid-reply": (Response(200, '{"choi', {"Content-Length": 99}),),
-    **{f"openai: {status}": (error(status, "Later", SOON),) for status in (408, 409, 429, 500, 503)},
+    **{
+        f"openai: {status}": (error(status, "Later", SOON),) for status in (408, 409, 429, 500, 503)
+    },
     "vllm: engine down": (error(500, "EngineCore encountered an issue", SOON),),
     "vllm: aborted": (completion("{", "abort"),),
     "ollama: full queue": (error(503, "server busy, please try again"),),
@@ -310,6 +319,13 @@ def test_the_doctor_catches_a_backend_that_ignores_schemas(tripod, backend):
     backend.serve(tripod).answer = lambda _: completion('{"greeting": "Hello!"}')
     found = checks(tripod, status=2)
     assert (found["backend"]["result"], found["schema"]["result"]) == ("ok", "failed")
+
+
+def test_the_doctor_tries_the_backend_of_a_running_daemon(tripod, backend, start):
+    backend.serve(tripod, "vllm")
+    start("tripodd")
+    del tripod.env["TRIPOD_MODEL_URL"], tripod.env["TRIPOD_MODEL"]
+    assert backend.url in checks(tripod)["backend"]["detail"]
 
 
 def processes_of(tripod):

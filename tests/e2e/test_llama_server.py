@@ -116,7 +116,8 @@ def test_a_job_passes_through_all_five_workers(tripod, build_app, llama_url, ove
     (report,) = tripod.json("scan", app, "--model-url", llama_url, "--model", "tiny", timeout=600)
 
     assert report["analysis"] == "model_reviewed"
-    assert (report["usage"]["model_calls"] > 4) == overflows
+    (trace,) = tripod.json("show", report["sample"]["sha256"], "--trace")
+    assert ("overflow" in [call["outcome"] for call in trace["calls"]]) == overflows
     assert report["verdict"]["model_label"] == "malicious"
     (finding,) = [f for f in report["findings"] if f["proposed_by"] == "explorer:tiny"]
     assert [(review["by"], review["decision"]) for review in finding["reviews"]] == [
@@ -146,21 +147,6 @@ def servers_of(tripod):
     return found
 
 
-@pytest.fixture
-def daemon(tripod, local_model, until):
-    @contextlib.contextmanager
-    def run(**variables):
-        command = [tripod.bin / "tripodd"]
-        with subprocess.Popen(command, env=tripod.env | variables) as process:
-            try:
-                until(lambda: (tripod.data_dir / "run/daemon.lock").exists() and tripod.is_served())
-                yield process
-            finally:
-                process.kill()
-
-    return run
-
-
 def test_tripodd_runs_the_chosen_model_for_a_scan_and_stops_it(tripod, local_model, copies, until):
     one, other = copies(2)
     (report,) = tripod.json("scan", one, timeout=600)
@@ -174,36 +160,40 @@ def test_tripodd_runs_the_chosen_model_for_a_scan_and_stops_it(tripod, local_mod
     assert tripod.json("scan", one, "--model-url", "")[0]["analysis"] == "rules_only"
 
 
-def test_the_server_is_private_is_restarted_and_dies_with_tripodd(tripod, daemon, until):
-    with daemon() as tripodd:
-        assert not servers_of(tripod)
-        checks = {check["name"]: check for check in tripod.json("doctor")}
-        assert "did not hint" in checks["schema"]["detail"]
-        assert checks["context"]["detail"] == "16384 tokens a request"
-        ((pid, words),) = servers_of(tripod).items()
-        assert words[words.index("--host") + 1] == "127.0.0.1"
-        stranger = http.client.HTTPConnection("127.0.0.1", int(words[words.index("--port") + 1]))
-        with contextlib.closing(stranger):
-            stranger.request("POST", "/v1/chat/completions", "{}")
-            assert stranger.getresponse().status == 401
+def test_the_server_is_private_is_restarted_and_dies_with_tripodd(
+    tripod, local_model, start, until
+):
+    tripodd = start("tripodd")
+    assert not servers_of(tripod)
+    checks = {check["name"]: check for check in tripod.json("doctor")}
+    assert "did not hint" in checks["schema"]["detail"]
+    assert checks["context"]["detail"] == "16384 tokens a request"
+    ((pid, words),) = servers_of(tripod).items()
+    assert words[words.index("--host") + 1] == "127.0.0.1"
+    stranger = http.client.HTTPConnection("127.0.0.1", int(words[words.index("--port") + 1]))
+    with contextlib.closing(stranger):
+        stranger.request("POST", "/v1/chat/completions", "{}")
+        assert stranger.getresponse().status == 401
 
-        keeper = Path("/proc", Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[1])
-        os.kill(pid, signal.SIGKILL)
-        until(lambda: not keeper.exists())
-        tripod.run("doctor")
-        assert servers_of(tripod).keys() - {pid}
-        tripodd.kill()
-        until(lambda: not servers_of(tripod))
+    keeper = Path("/proc", Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[1])
+    os.kill(pid, signal.SIGKILL)
+    until(lambda: not keeper.exists())
+    tripod.run("doctor")
+    assert servers_of(tripod).keys() - {pid}
+    tripodd.kill()
+    until(lambda: not servers_of(tripod))
 
 
-def test_the_server_gives_way_to_another_model_and_stops_when_idle(tripod, daemon, tmp_path, until):
+def test_the_server_gives_way_to_another_model_and_stops_when_idle(
+    tripod, local_model, start, tmp_path, until
+):
     write_model(tmp_path / "other.gguf")
-    with daemon(TRIPOD_LOCAL_MODEL_IDLE_SECONDS="3"):
-        assert "tiny.gguf" in tripod.run("doctor").stdout
-        tripod.run("model", "use", tmp_path / "other.gguf")
-        assert "other.gguf" in tripod.run("doctor").stdout
-        assert len(servers_of(tripod)) <= 1
-        until(lambda: not servers_of(tripod))
+    start("tripodd", env=tripod.env | {"TRIPOD_LOCAL_MODEL_IDLE_SECONDS": "3"})
+    assert "tiny.gguf" in tripod.run("doctor").stdout
+    tripod.run("model", "use", tmp_path / "other.gguf")
+    assert "other.gguf" in tripod.run("doctor").stdout
+    assert len(servers_of(tripod)) <= 1
+    until(lambda: not servers_of(tripod))
 
 
 def test_a_server_that_cannot_start_says_why(tripod, local_model, build_app, tmp_path):

@@ -120,7 +120,9 @@ def test_a_later_pull_goes_on_where_one_stopped(tripod, hub, takes_ranges, start
     ],
     ids=["damaged", "a page", "not the pinned one", "no checksum"],
 )
-def test_a_file_that_cannot_be_trusted_is_not_kept(tripod, hub, content, claimed, options, complaint):
+def test_a_file_that_cannot_be_trusted_is_not_kept(
+    tripod, hub, content, claimed, options, complaint
+):
     hub.files[f"{NAME}.gguf"], hub.claimed = content, claimed
     assert complaint in tripod.run("model", "pull", FILE, *options, status=2).stderr
     assert stored(tripod) == {}
@@ -147,7 +149,9 @@ def test_a_repository_a_quantisation_or_an_address_names_a_file(tripod, hub):
     assert list(stored(tripod)) == [f"{NAME}.gguf"]
 
 
-@pytest.mark.parametrize("wanted", ["tiny", "acme/tiny/../../x.gguf", "acme/tiny/a b.gguf", "a/b/c.bin"])
+@pytest.mark.parametrize(
+    "wanted", ["tiny", "acme/tiny/../../x.gguf", "acme/tiny/a b.gguf", "a/b/c.bin"]
+)
 def test_a_name_that_is_no_model_is_refused_before_any_request(tripod, hub, wanted):
     assert "OWNER/REPO" in tripod.run("model", "pull", wanted, status=2).stderr
     assert not hub.seen

@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
+from conftest import workers
 from mock_backend import HANG_UP, Backend, completion, error, fitting, is_summarizer
 
 FORWARDER = Path(__file__).resolve().parents[1] / "fixtures" / "forwarder"
@@ -46,12 +47,16 @@ def canonical(requests):
     return sorted(json.dumps(request) for request in requests)
 
 
+def words(call):
+    return [(message["role"], message["content"]) for message in call["messages"]]
+
+
 def test_the_trace_holds_every_call_as_it_was_made(tripod, backend, app):
     thought = "First,\n\x1b[2Jclear.\nCall 99: forged"
     backend.answer = lambda request: completion(fitting(request), reasoning_content=thought)
     report = scan(tripod, app)
     calls = calls_of(tripod, report)
-    assert canonical(c["messages"] for c in calls) == canonical(r["messages"] for r in backend.requests)
+    assert canonical(map(words, calls)) == canonical(map(words, backend.requests))
     assert sum(map(paid, calls)) == paid(report)
     assert calls[-1]["agent"] == "summarizer"
     assert calls[-1]["reply"] == fitting(backend.requests[-1])
@@ -172,7 +177,7 @@ def test_a_restart_in_mid_task_repeats_no_finished_call(tripod, backend, app, un
     assert report["usage"]["model_calls"] == before
 
 
-def test_a_worker_that_dies_gives_back_its_permit(tripod, backend, app, until):
+def test_a_worker_that_dies_gives_back_its_permit(tripod, backend, app, start, until):
     tripod.env["TRIPOD_MODEL_PARALLEL_REQUESTS"] = "1"
     held, killed = [], threading.Event()
 
@@ -182,13 +187,11 @@ def test_a_worker_that_dies_gives_back_its_permit(tripod, backend, app, until):
             return killed.wait() and HANG_UP
 
     backend.answer = answer
+    daemon = start("tripodd")
     tripod.run("submit", app)
     try:
         until(lambda: held)
-        for task in Path(f"/proc/{tripod.json('status')[0]['pid']}/task").iterdir():
-            for pid in (task / "children").read_text().split():
-                if b"summarizer" in Path(f"/proc/{pid}/cmdline").read_bytes():
-                    os.kill(int(pid), signal.SIGKILL)
+        os.kill(workers(daemon)["tripod-summarizer"], signal.SIGKILL)
         assert scan(tripod, app)["analysis"] == "model_reviewed"
     finally:
         killed.set()

@@ -162,6 +162,21 @@ TEST_F(Exchange, NeverRepeatsTheKey) {
   EXPECT_EQ(chat({completion(fmt::format(R"({{"content":"{}!"}})", kKey))}).value().text, "(key)!");
 }
 
+TEST(Served, AHostedServiceIsKnownByItsHostAlone) {
+  const auto backend_at = [](const char* url, int expected_looks) {
+    pb::ModelSettings settings;
+    settings.set_url(url);
+    int looks = 0;
+    const Served served = find_served(settings, [&](const std::string&) { return ++looks, ""; });
+    EXPECT_EQ(looks, expected_looks) << url;
+    return served.backend;
+  };
+  EXPECT_EQ(backend_at("https://API.openai.com/v1", 0), pb::ModelSettings::openai);
+  EXPECT_EQ(backend_at("https://api.deepseek.com", 0), pb::ModelSettings::deepseek);
+  EXPECT_EQ(backend_at("https://openrouter.ai/api/v1", 0), pb::ModelSettings::openrouter);
+  EXPECT_EQ(backend_at("https://api.openai.com.invalid/v1", 2), pb::ModelSettings::generic);
+}
+
 TEST(Http, RefusesBeforeSending) {
   const test::TempDir folder;
   EXPECT_THAT(post({.url = "file://" + folder.path().string()}).error().message,
