@@ -55,7 +55,6 @@ def measure(apk: Path, folder: Path, outcomes: Counter[str]) -> list[str]:
         *(verdict[name] for name in ("rules_label", "model_label", "label")),
         f"{claims} / {len(report['rejected'])}",
         str(paid(report)),
-        f"{sum(call['milliseconds'] for call in calls) / 1000:.0f}",
         str(paid(tripod("scan", repackage(apk, folder)))),
         "same" if lasting(tripod("scan", apk, "--replay")) == lasting(report) else "differs",
     ]
@@ -76,7 +75,7 @@ def main() -> None:
             for row in csv.DictReader(lines, delimiter="\t")
         ]
     labelled = ["App", "Alert", "Rules", "Model", "Final", "Claims kept / rejected"]
-    table([*labelled, "Tokens", "Seconds", "Copy's tokens", "Replay"], rows)
+    table([*labelled, "Tokens", "Copy's tokens", "Replay"], rows)
     table(["Calls", "Count"], [[name, str(count)] for name, count in sorted(outcomes.items())])
 
 

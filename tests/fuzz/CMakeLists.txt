@@ -18,6 +18,7 @@ function(tripod_fuzzer name)
   add_dependencies(fuzzers ${target})
 endfunction()
 
+tripod_fuzzer(backend llm)
 tripod_fuzzer(bundle apk)
 tripod_fuzzer(dex extract)
 tripod_fuzzer(manifest apk)

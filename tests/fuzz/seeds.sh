@@ -41,6 +41,13 @@ zip -qX0 parent.zip nested.zip
 zip -qjX --force-zip64 code.zip app.apk.d/classes*.dex
 zip -qX -P infected locked.zip split.apk
 
+cat >completion.json <<'END'
+{"choices":[{"message":{"content":"{\"notes\":[\"a\"],\"offset\":1}","reasoning":"r"},"finish_reason":"stop"}],
+ "usage":{"prompt_tokens":7,"prompt_tokens_details":{"cached_tokens":3},"cost":0.5}}
+END
+echo '{"error":{"code":400,"message":"maximum context length"}}' >error.json
+echo '{"data":[{"id":"m","owned_by":"llamacpp","meta":{"size":1}}],"models":[{"name":"m","digest":"d"}]}' >models.json
+seed backend {completion,error,models}.json
 seed bundle app.aab.d/base/{manifest/AndroidManifest.xml,resources.pb,res/*/*.xml}
 mkdir case
 for case in "$fixtures"/flows/*.case; do
