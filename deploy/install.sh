@@ -36,7 +36,8 @@ install_build_packages() {
     cppzmq-dev libcli11-dev libcurl4-openssl-dev libdeflate-dev libexpected-dev libfaiss-dev \
     libfmt-dev libopenblas-dev libprotobuf-dev libpsl-dev libre2-dev librocksdb-dev libseccomp-dev \
     libspdlog-dev libssl-dev libyaml-cpp-dev libzip-dev libzmq3-dev nlohmann-json3-dev \
-    libcpp-httplib-dev libidn2-dev libunistring-dev libxxhash-dev libyara-dev zlib1g-dev
+    libcpp-httplib-dev libidn2-dev libunistring-dev libxxhash-dev libyara-dev zlib1g-dev \
+    libcapstone-dev libzstd-dev llvm-19-dev
 }
 
 # What tests/fixtures/build_app.sh runs.

@@ -32,6 +32,7 @@ struct Context {
   const Resources& resources;
   llm::Model& model;
   const verdict::Ask& ask;
+  bool is_native = false;  // The sample is a stand-alone binary.
 };
 
 using Work = std::function<Result<>(const Context&, const pb::Task&, pb::TaskResult&)>;

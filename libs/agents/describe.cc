@@ -137,6 +137,21 @@ std::string describe_fact(const pb::Evidence& cited) {
                  kMaxLineBytes);
 }
 
+void describe(const pb::Binary& binary, llm::Fence& fence) {
+  fence.line("not an app, but a native {}: {} {} {}", binary.kind(),
+             pb::Sample::Format_Name(binary.format()), binary.machine(),
+             fmt::join(binary.traits(), " "));
+  for (const std::string& sign : binary.packing()) fence.line("packed: {}", sign);
+  fence.line("needs {}", shorten(fmt::to_string(fmt::join(binary.libraries(), " ")), 300));
+  std::string line;
+  for (int i = 1; const pb::Binary::Import& import : binary.imports()) {
+    line += ' ' + shorten(import.name(), 60);
+    if (i % kNamesPerLine == 0 || i == binary.imports_size())
+      fence.line("imports{}", std::exchange(line, {}));
+    ++i;
+  }
+}
+
 void describe(const pb::App& app, llm::Fence& fence) {
   if (app.package().empty()) return;
   fence.line("target SDK {}", app.target_sdk());

@@ -32,5 +32,6 @@ std::string describe_fact(const pb::Evidence& cited);
 
 // Permissions and components, by the last parts of their names. No package, label or version.
 void describe(const pb::App& app, llm::Fence& fence);
+void describe(const pb::Binary& binary, llm::Fence& fence);
 
 }  // namespace tripod::agents

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "agents/describe.h"
+#include "base/native_sample.h"
 #include "base/text.h"
 #include "rules/facts.h"
 #include "verdict/report.h"
@@ -88,6 +89,9 @@ std::string write_digest(const pb::SummarizeTask& task, std::size_t max_bytes,
   if (!task.manifest().summary().empty())
     manifest.line("a model's first impression, unverified: {}", task.manifest().summary());
   agents::describe(task.bundle().app(), manifest);
+  if (is_native(task.bundle().sample())) {
+    for (const pb::Binary& binary : task.bundle().binaries()) agents::describe(binary, manifest);
+  }
   llm::Fence capabilities(max_bytes / 10);
   for (const std::string& phrase : task.ranking().capabilities()) {
     if (!hide_indicators) capabilities.line("{}", phrase);

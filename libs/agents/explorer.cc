@@ -8,6 +8,7 @@
 #include "agents/ending.h"
 #include "agents/prose.h"
 #include "agents/tools.h"
+#include "base/native_sample.h"
 #include "llm/budget.h"
 #include "llm/fence.h"
 #include "rules/leads.h"
@@ -221,7 +222,7 @@ Result<pb::Thread> explore(const Context& context, const knowledge::Retriever& r
   const Alias alias(task.thread().own_package());
   alias.swap(task);
   const verdict::Ask ask = alias.around(context.ask);
-  const Context aliased{context.resources, context.model, ask};
+  const Context aliased{context.resources, context.model, ask, is_native(task.bundle().sample())};
   TRIPOD_TRY(Exploration(aliased, retriever, task).run());
   return alias.swapped(task.thread());
 }

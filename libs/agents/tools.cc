@@ -7,6 +7,7 @@
 #include "agents/describe.h"
 #include "agents/excerpts.h"
 #include "base/text.h"
+#include "knowledge/enterprise.h"
 #include "verdict/threads.h"
 
 namespace tripod::agents {
@@ -57,6 +58,7 @@ void describe(const pb::Answer& answer, std::uint32_t offset, llm::Fence& fence)
   for (const std::string& name : answer.names()) fence.line("{}", name);
   for (const pb::Flow& flow : answer.leaks()) agents::describe(flow, fence);
   agents::describe(answer.app(), fence);
+  for (const pb::Binary& binary : answer.binaries()) agents::describe(binary, fence);
   for (const pb::FileEntry& file : answer.files()) {
     fence.line("{} ({}, {} bytes)", file.name(), file.type(), file.size());
   }
@@ -115,7 +117,10 @@ Result<std::string> retrieve(const Context& context, const knowledge::Retriever&
   const knowledge::Embedder embedder{llm::embedder_name(context.model.settings()),
                                      [&](const auto& texts) { return context.model.embed(texts); }};
   std::string text;
-  for (const pb::TechniqueEntry* technique : TRIPOD_TRY(retriever.search(query, embedder))) {
+  const auto found = context.is_native
+                         ? knowledge::search_enterprise(context.resources.techniques, query)
+                         : TRIPOD_TRY(retriever.search(query, embedder));
+  for (const pb::TechniqueEntry* technique : found) {
     text += describe(*technique);
     if (std::ranges::count(thread.retrieved(), technique->id()) == 0) {
       thread.add_retrieved(technique->id());

@@ -10,7 +10,8 @@
 
 namespace tripod::embedded {
 std::string_view techniques();
-}
+std::string_view enterprise_techniques();
+}  // namespace tripod::embedded
 
 namespace tripod::knowledge {
 namespace {
@@ -79,6 +80,8 @@ Result<Techniques> Techniques::with_bundle(pb::TechniqueCatalogue bundle,
     TRIPOD_TRY(apply_overrides(path, loaded.catalogue_));
   }
   sort_by_id(loaded.catalogue_);
+  const std::string_view others = embedded::enterprise_techniques();
+  loaded.enterprise_.ParseFromArray(others.data(), static_cast<int>(others.size()));
   return loaded;
 }
 
@@ -128,7 +131,9 @@ bool Techniques::may_name(std::string_view id) const {
 const pb::TechniqueEntry* Techniques::find(std::string_view id) const {
   const auto found = std::partition_point(entries().begin(), entries().end(),
                                           [&](const auto& entry) { return entry.id() < id; });
-  return found != entries().end() && found->id() == id ? &*found : nullptr;
+  if (found != entries().end() && found->id() == id) return &*found;
+  const auto other = std::ranges::find(enterprise(), id, &pb::TechniqueEntry::id);
+  return other != enterprise().end() ? &*other : nullptr;
 }
 
 pb::Technique Techniques::cite(const pb::TechniqueEntry& entry) const {
@@ -136,7 +141,10 @@ pb::Technique Techniques::cite(const pb::TechniqueEntry& entry) const {
   technique.set_id(entry.id());
   technique.set_name(entry.name());
   *technique.mutable_tactics() = entry.tactics();
-  technique.set_attack_version(attack_version());
+  technique.set_enterprise(
+      std::ranges::any_of(enterprise(), [&](const auto& one) { return &one == &entry; }));
+  technique.set_attack_version(technique.enterprise() ? enterprise_.attack_version()
+                                                      : attack_version());
   return technique;
 }
 

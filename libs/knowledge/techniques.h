@@ -38,7 +38,7 @@ class Techniques {
   // that drops a technique breaks no rule.
   bool may_name(std::string_view id) const;
 
-  // Null unless `id` is a live Android technique.
+  // Null unless `id` is a live Android technique, or one of enterprise().
   const pb::TechniqueEntry* find(std::string_view id) const;
 
   // `entry` as a report names it.
@@ -46,6 +46,8 @@ class Techniques {
 
   // Sorted by id.
   const auto& entries() const { return catalogue_.techniques(); }
+  // Those of ATT&CK Enterprise for stand-alone binaries. No import changes them.
+  const auto& enterprise() const { return enterprise_.techniques(); }
   const std::string& attack_version() const { return catalogue_.attack_version(); }
   // Empty unless a bundle is imported.
   const std::string& source() const { return catalogue_.source(); }
@@ -55,6 +57,7 @@ class Techniques {
   const pb::TechniqueEntry* successor(std::string_view id) const;
 
   pb::TechniqueCatalogue catalogue_;
+  pb::TechniqueCatalogue enterprise_;
   std::set<std::string, std::less<>> built_in_ids_;  // Filled only under an import.
 };
 

@@ -70,6 +70,40 @@ void put_manifest(Page& page, const pb::App& app) {
   }
 }
 
+void put_binary(Page& page, const pb::Binary& binary) {
+  if (!binary.file().empty()) page.put(binary.file(), Ink::kCyan).end();
+  page.field(0, "Format",
+             join({pb::Sample::Format_Name(binary.format()), binary.machine(), binary.kind(),
+                   join(binary.traits())}));
+  page.field(0, "Entry", binary.entry());
+  page.field(0, "Loader", binary.interpreter());
+  page.field(0, "Needs", join(binary.libraries()));
+  page.field(0, "Holds",
+             join({count(binary.functions(), "function"), count(binary.import_count(), "import"),
+                   count(binary.export_count(), "export")}));
+  page.field(0, "Overlay", binary.overlay_size() == 0 ? "" : file_size(binary.overlay_size()));
+  for (const std::string& sign : binary.packing()) page.field(0, "Packed", sign);
+  if (!binary.sections().empty()) page.section("Sections (address, size, access, entropy)");
+  for (const pb::Binary::Section& section : binary.sections()) {
+    page.put(fmt::format("  {:>12} {:>10}  {:<3} {:4.1f}  ", section.address(), section.size(),
+                         section.access(), section.entropy()),
+             Ink::kDim);
+    page.put(section.name()).end();
+  }
+  if (!binary.jni().empty()) page.section("JNI");
+  for (const pb::Binary::JniBinding& binding : binary.jni()) {
+    page.tab(2).put(binding.method(), Ink::kCyan).end();
+    page.field(4, binding.registered() ? "registered" : "exported", binding.function());
+  }
+  if (!binary.imports().empty()) page.section("Imports");
+  for (const pb::Binary::Import& import : binary.imports())
+    page.tab(2).put(import.name()).put(around("  (", import.library(), ")"), Ink::kDim).end();
+  if (!binary.exports().empty()) page.section("Exports");
+  for (const pb::Binary::Export& symbol : binary.exports())
+    page.put(fmt::format("  {:>12}  ", symbol.address()), Ink::kDim).put(symbol.name()).end();
+  page.end();
+}
+
 void put_stats(Page& page, const pb::CodeStats& stats) {
   const auto row = [&](std::string_view name, std::uint32_t number) {
     page.put(fmt::format("{:<16}{:>10}", name, number)).end();
@@ -157,7 +191,8 @@ void put_leak(Page& page, const pb::Flow& leak) {
 std::string terminal(const pb::Query& query, const pb::Answer& answer, const Style& style) {
   Page page(style, Page::Urls::kAsTheyAre);
   page.field(0, "Error", answer.error());
-  if (query.kind() == pb::Query::manifest && answer.error().empty()) {
+  for (const pb::Binary& binary : answer.binaries()) put_binary(page, binary);
+  if (query.kind() == pb::Query::manifest && answer.error().empty() && answer.binaries().empty()) {
     put_manifest(page, answer.app());
     put_signers(page, answer.signers());
   }

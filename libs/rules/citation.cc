@@ -32,6 +32,7 @@ pb::Evidence cite(const pb::CodePoint& at, const std::string& capability, const 
   evidence.set_grade(route != nullptr ? pb::Evidence::reachable : pb::Evidence::present);
   evidence.set_method(at.method());
   evidence.set_offset(at.offset());
+  evidence.set_address(at.address());
   evidence.set_api(at.api());
   evidence.set_code(at.code());
   evidence.set_capability(capability);

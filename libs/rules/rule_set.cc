@@ -1,5 +1,6 @@
 #include "rules/rule_set.h"
 
+#include "base/native_sample.h"
 #include "base/text.h"
 #include "base/yaml.h"
 #include "rules/facts.h"
@@ -102,6 +103,7 @@ std::vector<pb::Finding> RuleSet::match(const pb::Bundle& bundle) const {
   for (const pb::Bundle* part : with_children(bundle)) {
     Matcher matcher(*part, rules_, patterns_, catalogue_);
     for (const auto& [id, rule] : rules_) {
+      if (rule.native() != is_native(part->sample())) continue;
       const Match& match = matcher.match(rule);
       if (!match) continue;
       pb::Finding& finding = by_id.try_emplace(id, finding_of(rule)).first->second;

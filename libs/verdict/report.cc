@@ -7,6 +7,7 @@
 #include <map>
 
 #include "base/hash.h"
+#include "base/native_sample.h"
 #include "rules/facts.h"
 #include "verdict/findings.h"
 #include "verdict/judge.h"
@@ -52,6 +53,12 @@ void add_facts(const pb::Bundle& part, bool is_child, pb::Report& report) {
     pb::Anomaly& added = *report.add_anomalies() = anomaly;
     if (is_child)
       added.set_file(part.origin() + (anomaly.file().empty() ? "" : "!/") + anomaly.file());
+  }
+  for (const pb::Binary& binary : part.binaries()) {
+    pb::Binary& added = *report.add_binaries() = binary;
+    added.clear_imports();
+    added.clear_exports();
+    if (is_child && !is_native(part.sample())) added.set_file(part.origin() + "!/" + binary.file());
   }
   if (!is_child) return;
   pb::Child& child = *report.add_children();

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <vector>
 
+#include "base/native_sample.h"
 #include "base/result.h"
 #include "base/text.h"
 
@@ -13,6 +14,10 @@ namespace {
 constexpr std::size_t kFindingsInReason = 2;
 constexpr std::size_t kFindingsInSummary = 5;
 constexpr std::size_t kCapabilitiesInSummary = 8;
+
+std::string_view noun(const pb::Report& report) {
+  return is_native(report.sample()) ? "program" : "app";
+}
 
 // "a; b; and c", or "a; b; and 3 more". The items may hold commas.
 std::string list(std::vector<std::string> items, std::size_t most) {
@@ -94,10 +99,11 @@ std::string explain_label(const pb::Report& report) {
   const std::vector<std::string> found = alerts(report);
   std::string reason;
   if (verdict.label() == pb::Verdict::unknown) {
-    reason = fmt::format("The app's main logic may not have been read: {}.", unread(report));
+    reason = fmt::format("The {}'s main logic may not have been read: {}.", noun(report),
+                         unread(report));
   } else if (found.empty()) {
-    reason = fmt::format("Nothing {}that was found goes beyond what honest apps do.",
-                         report.silenced().empty() ? "" : "else ");
+    reason = fmt::format("Nothing {}that was found goes beyond what honest {}s do.",
+                         report.silenced().empty() ? "" : "else ", noun(report));
   } else {
     reason = fmt::format("Verified: {}.", list(found, kFindingsInReason));
   }
@@ -128,7 +134,7 @@ std::string summarize(const pb::Report& report) {
   text.insert(0, silenced(report));
   if (!report.capabilities().empty()) {
     text += fmt::format(
-        " The app's own code {}.",
+        " The {}'s own code {}.", noun(report),
         list({report.capabilities().begin(), report.capabilities().end()}, kCapabilitiesInSummary));
   }
   const auto flows = phrases(report, [](const pb::Finding& finding) {

@@ -43,6 +43,7 @@ constexpr auto kViews = std::to_array<View>({
     {"search", "TEXT", pb::Query::search, {"strings", "names"}},
     {"leaks", "", pb::Query::leaks, {"leaks", "gaps"}},
     {"strings", "", pb::Query::strings, {"strings"}},
+    {"binaries", "", pb::Query::binaries, {"binaries", "anomalies", "gaps"}},
     {"files", "", pb::Query::files, {"files", "anomalies", "gaps"}},
     {"file", "NAME", pb::Query::file, {"content"}},
 });

@@ -73,6 +73,7 @@ TEST(BuiltInRules, MatchTheirAppsAndNotTheirNearMisses) {
   std::set<std::string> abusive;
   for (const auto& [id, rule] : ranker.rules().rules()) {
     EXPECT_FALSE(rule.tests().matches().empty() || rule.tests().near_misses().empty()) << id;
+    if (id.starts_with("native/")) continue;  // See tests/e2e/test_native.py.
     for (const std::string& app : rule.tests().matches()) {
       EXPECT_THAT(rules_in(report_on(app)), testing::Contains(id)) << app;
       if (rule.severity() > pb::Finding::info) abusive.insert(app);

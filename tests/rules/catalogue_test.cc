@@ -44,7 +44,13 @@ TEST(Catalogue, EveryCapabilityPassesTheLintAndHasItsOwnId) {
       EXPECT_TRUE(ids.insert(capability.id()).second) << capability.id();
     }
   }
-  EXPECT_EQ(must(Catalogue::load()).by_id().size(), ids.size());
+  const Catalogue loaded = must(Catalogue::load());
+  for (const auto& [id, capability] : loaded.by_id()) {
+    EXPECT_NO_THROW(must(lint(capability))) << id;
+    EXPECT_NE(ids.contains(id), id.starts_with("native.")) << id;
+    for (const std::string& fragment : capability.fragments())
+      EXPECT_GE(fragment.size(), 7U) << fragment;
+  }
 }
 
 TEST(Catalogue, NamesOnlyClassesAndMethodsThatAndroidHas) {
