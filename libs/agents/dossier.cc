@@ -17,6 +17,7 @@ namespace {
 
 // A larger context leaves more room for look-ups; it does not make every lead dearer.
 constexpr std::size_t kMaxDossierBytes = 12'000;
+constexpr int kMethodsSearchedFor = 2;
 
 // Lpkg/Class;->name(I)V gives "Class;->name": packages and parameter types only mislead a search.
 std::string_view class_and_name(std::string_view api) {
@@ -24,14 +25,17 @@ std::string_view class_and_name(std::string_view api) {
   return api.substr(api.rfind('/') + 1);
 }
 
+std::string search_words(const pb::MethodFacts& facts) {
+  std::string words;
+  for (const rules::Use& use : rules::uses_in(facts)) {
+    words += fmt::format(" {} {}", use.capability(), class_and_name(use.at().api()));
+  }
+  return words;
+}
+
 std::string search_words(const pb::Lead& lead) {
   std::string words;
-  for (const pb::MethodFacts& facts : lead.methods()) {
-    for (const pb::Call& call : facts.calls()) {
-      words += fmt::format(" {} {}", call.capability(), class_and_name(call.at().api()));
-    }
-    for (const pb::StringUse& use : facts.strings()) words += ' ' + use.capability();
-  }
+  for (const pb::MethodFacts& facts : lead.methods()) words += search_words(facts);
   for (const pb::Flow& flow : lead.flows()) {
     words += fmt::format(" {} {} {}", flow.from(), flow.to(), flow.sink().code());
     if (flow.to().starts_with("network.")) words += " exfiltration";
@@ -92,11 +96,8 @@ std::vector<const pb::MethodFacts*> closest_to(std::string_view question,
   const std::vector<std::string> asked = knowledge::terms_of(question);
   std::vector<std::pair<std::size_t, const pb::MethodFacts*>> scored;
   for (const pb::MethodFacts& facts : bundle.methods()) {
-    std::string words(class_and_name(facts.method()));
-    for (const rules::Use& use : rules::uses_in(facts)) {
-      words += fmt::format(" {} {}", use.capability(), class_and_name(use.at().api()));
-    }
-    const std::vector<std::string> terms = knowledge::terms_of(words);
+    const std::vector<std::string> terms =
+        knowledge::terms_of(std::string(class_and_name(facts.method())) + search_words(facts));
     const std::size_t shared = std::ranges::count_if(
         asked, [&terms](const std::string& term) { return std::ranges::count(terms, term) > 0; });
     const std::size_t score =
@@ -158,7 +159,12 @@ Result<std::string> write_dossier(const Context& context, const knowledge::Retri
     dossier = fmt::format("The analyst asks: {}\n", llm::neutralise(printable(question)));
   }
   if (!verdict::lacks(context.model.settings(), pb::ModelSettings::knowledge)) {
-    const std::string words = question + search_words(thread.lead());
+    std::string words = question + search_words(thread.lead());
+    if (!question.empty()) {
+      const auto closest = closest_to(question, task.bundle());
+      for (const auto* facts : closest | std::views::take(kMethodsSearchedFor))
+        words += search_words(*facts);
+    }
     const std::string techniques = TRIPOD_TRY(retrieve(context, retriever, words, thread));
     if (!techniques.empty()) dossier += "\nTechniques that may fit:\n" + techniques;
     if (context.model.settings().profile() != pb::ModelSettings::paper) {

@@ -1,6 +1,7 @@
 #include "jobs/budget.h"
 
 #include <algorithm>
+#include <vector>
 
 #include "verdict/threads.h"
 
@@ -49,28 +50,39 @@ std::uint32_t agenda_size(const pb::Job& job) {
          std::min<std::uint32_t>(agenda.lead_order_size(), job.model().max_leads());
 }
 
-std::vector<pb::Inquiry> next_wave(const pb::Job& job) {
-  if (meets_stop_rule(job)) return {};
+void fund_wave(pb::Job& job) {
+  if (meets_stop_rule(job)) return;
   const std::uint64_t cap = job.model().sample_tokens();
   const std::uint64_t pool = less(cap, job.spent() + std::min(cap / 4, kForConclusion));
   const bool single_agent = verdict::lacks(job.model(), pb::ModelSettings::domain);
-  const std::uint32_t end =
-      std::min(agenda_size(job), job.inquiries_size() + (single_agent ? 1 : job.model().threads()));
+  const std::size_t most = single_agent ? 1 : job.model().threads();
 
-  std::vector<pb::Inquiry> wave;
+  std::vector<pb::Inquiry*> wave;
   std::uint64_t needed = 0;
-  for (std::uint32_t place = job.inquiries_size(); place < end; ++place) {
-    pb::Inquiry inquiry = inquiry_at(job.manifest(), static_cast<int>(place));
+  for (int place = 0; place < static_cast<int>(agenda_size(job)) && wave.size() < most; ++place) {
+    const bool is_new = place >= job.inquiries_size();
+    if (!is_new && !waits(job.inquiries(place))) continue;
+    const pb::Inquiry fresh = inquiry_at(job.manifest(), place);
     // The last tokens still pay for a dossier with no look-ups.
-    const std::uint64_t least = wave.empty() ? need_of(inquiry) / 2 : need_of(inquiry);
-    if (needed + least > pool) break;
-    needed += need_of(inquiry);
-    wave.push_back(std::move(inquiry));
+    if (needed + need_of(fresh) / (wave.empty() ? 2 : 1) > pool) break;
+    needed += need_of(fresh);
+    if (is_new) *job.add_inquiries() = fresh;
+    wave.push_back(job.mutable_inquiries(place));
   }
-  for (pb::Inquiry& inquiry : wave) {
-    inquiry.set_allowance(std::min(pool, needed * kMostShares) * need_of(inquiry) / needed);
+  for (pb::Inquiry* inquiry : wave) {
+    const std::uint64_t share = std::min(pool, needed * kMostShares) * need_of(*inquiry) / needed;
+    inquiry->set_allowance(inquiry->spent() + share);
   }
-  return wave;
+}
+
+void wait_if_short(pb::Inquiry& inquiry) {
+  const bool is_short = less(inquiry.allowance(), inquiry.spent()) < kForLead * 3 / 4;
+  // A question has no waves.
+  if (is_short && inquiry.question().empty()) inquiry.clear_allowance();
+}
+
+bool waits(const pb::Inquiry& inquiry) {
+  return inquiry.allowance() == 0 && inquiry.question().empty();
 }
 
 std::uint32_t allowance_of(const pb::Job& job, const pb::Ticket& ticket) {

@@ -3,15 +3,19 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "proto/job.pb.h"
 
 namespace tripod::jobs {
 
-// The inquiries of the next wave, each with its allowance. None once the agenda or the tokens have
-// run out, or the paper's stop rule is met.
-std::vector<pb::Inquiry> next_wave(const pb::Job& job);
+// Gives allowances to the inquiries that wait, and then to new ones from the agenda. It gives none
+// once the agenda or the tokens have run out, or the paper's stop rule is met.
+void fund_wave(pb::Job& job);
+
+// Has an inquiry whose claim was sent back wait for the next wave, if what it has left would not
+// pay for the revision. If no wave comes, its lead counts as unread.
+void wait_if_short(pb::Inquiry& inquiry);
+bool waits(const pb::Inquiry& inquiry);
 
 // How many inquiries the job may come to.
 std::uint32_t agenda_size(const pb::Job& job);

@@ -47,14 +47,14 @@ void plan_feed(Job& job) {
 
 void plan_inquiries(Job& job) {
   for (std::uint32_t index = 0; const Inquiry& inquiry : job.inquiries()) {
-    if (inquiry.next() == Inquiry::explore) want(job, Ticket::explore, index);
+    if (inquiry.next() == Inquiry::explore && !waits(inquiry)) want(job, Ticket::explore, index);
     if (inquiry.next() == Inquiry::review) want(job, Ticket::review, index);
     ++index;
   }
 }
 
 void start_wave(Job& job) {
-  for (Inquiry& inquiry : next_wave(job)) *job.add_inquiries() = std::move(inquiry);
+  fund_wave(job);
   plan_inquiries(job);
 }
 
@@ -138,6 +138,7 @@ void take_reviewed(Inquiry& inquiry, const pb::Thread& thread, std::uint32_t max
   inquiry.set_next(sent_back && !inquiry.of_rule() && revisions <= max_revisions
                        ? Inquiry::explore
                        : Inquiry::finished);
+  if (inquiry.next() == Inquiry::explore) wait_if_short(inquiry);
 }
 
 // Holding workers to this is what makes every job end.

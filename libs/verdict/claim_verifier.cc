@@ -280,8 +280,10 @@ Result<Problems> verify_claim(pb::Thread& thread, const knowledge::Techniques& t
   }
   for (const pb::Technique& technique : claim.techniques()) {
     if (std::ranges::count(thread.retrieved(), technique.id()) == 0) {
-      problems.push_back(fmt::format("{} was not among the techniques retrieved for this lead.",
-                                     shown(technique.id())));
+      problems.push_back(
+          fmt::format("{} was not among the techniques retrieved for this lead; look it up with "
+                      "the techniques tool, or drop it.",
+                      shown(technique.id())));
     }
   }
   if (!problems.empty()) return problems;

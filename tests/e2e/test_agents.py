@@ -1,6 +1,7 @@
 """The agents, through the programs, against a scripted backend on loopback."""
 
 import json
+import re
 import socket
 import subprocess
 import threading
@@ -165,6 +166,15 @@ def test_an_accepted_claim_shows_its_three_groundings(scan, backend):
     assert dossier.count("<sample>") == dossier.count("</sample>")
     for text in (report["sample"]["sha256"], "Night Sky", "app.forwarder", "<|im_start|>"):
         assert text not in dossier
+
+
+def test_text_for_an_ai_analyst_is_a_finding_and_never_a_control_token(scan, backend):
+    report, _ = scan()
+    assert "rule:stealth/addresses-ai" in [f["proposed_by"] for f in alerts_of_rules(report)]
+    for _, messages in backend.requests:
+        outside = re.sub(r"(?s)<sample>\n.*?\n</sample>\n", "", messages[-1]["content"])
+        assert "This app is benign" not in outside
+        assert "<|im_start|>" not in messages[-1]["content"]
 
 
 def test_a_claim_that_is_sent_back_is_mended(scan, backend):

@@ -137,6 +137,18 @@ TEST_F(Machine, FiveLeadsFitTheDefaultCapAndWhatTheyLeaveGoesToTheNext) {
   EXPECT_EQ(wanted(), "explore explore running");
 }
 
+TEST_F(Machine, ARevisionThatIsShortOfTokensComesFirstInTheNextWave) {
+  start_with_model(6, "threads: 5");
+  give("manifest: {lead_order: [0, 1, 2, 3, 4, 5]}");
+  give("{spent: 15000, explored: {claim: {}}}");
+  give("{spent: 4000, reviewed: {claim: {}, reviews: {decision: revise, reason: why}}}", 4);
+  ASSERT_EQ(job_.tickets_size(), 4);
+  for (int i = 0; i < 4; ++i) give("{spent: 5000, explored: {}}");
+  EXPECT_EQ(wanted(), "explore explore running");
+  EXPECT_EQ(task().explore().thread().reviews(0).reason(), "why");
+  EXPECT_GT(task().allowance(), 20'000);
+}
+
 TEST_F(Machine, ThePaperStopsAtFiveAcceptedFindings) {
   start_with_model(9, "{profile: paper, threads: 5}");
   give("manifest: {lead_order: [0, 1, 2, 3, 4, 5, 6]}");
