@@ -17,7 +17,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 @pytest.fixture
 def report(tripod, copies):
-    return tripod.json("scan", *copies(2))[0]
+    return tripod.json("scan", *copies(1))[0]
 
 
 @pytest.fixture
@@ -79,15 +79,17 @@ def claim(report, **changes):
 
 @pytest.mark.parametrize("transport", ["stdio", "http"])
 def test_every_tool_is_listed_and_answers(tripod, report, transport, request, build_app):
-    reads = app_with(build_app, "sget-object v0, Landroid/os/Build;->MODEL:Ljava/lang/String;\n")
-    reader = {"sample": tripod.json("scan", reads)[0]["sample"]["sha256"]}
+    loads = "".join(f'const-string v0, "text {number}"\n' for number in range(20))
+    reads = loads + "sget-object v0, Landroid/os/Build;->MODEL:Ljava/lang/String;\n"
+    pair = tripod.json("scan", app_with(build_app, reads), app_with(build_app, loads))
+    reader, relative = ({"sample": found["sample"]["sha256"]} for found in pair)
     sample = {"sample": report["sample"]["sha256"][:12]}
     method = cited(report)["method"]
     owner = method.split("->")[0]
     wanted = {
         "list_reports": ({"text": "T1636"}, report["sample"]["sha256"]),
         "read_report": (sample, report["findings"][0]["title"]),
-        "find_similar": (sample, '"similarity":1'),
+        "find_similar": (reader, relative["sample"]),
         "add_note": (sample | {"text": "Seen before"}, "Seen before"),
         "save_finding": (claim(report), "saved"),
         "read_manifest": (sample, "RECEIVE_SMS"),
@@ -114,7 +116,7 @@ def test_every_tool_is_listed_and_answers(tripod, report, transport, request, bu
     names, results = calls(client, *((name, given) for name, (given, _) in wanted.items()))
     assert names == set(wanted)
     for (name, (_, expected)), (failed, text) in zip(wanted.items(), results, strict=True):
-        assert not failed and expected in text, name
+        assert not failed and expected in text, (name, text)
     (stored,) = tripod.json("show", sample["sample"])
     assert stored["case_record"]["notes"][0]["author"] == "mcp"
     assert "Sends what it has read" in [finding["title"] for finding in stored["findings"]]
