@@ -38,6 +38,9 @@ Result<> add_copy(store::Store& store, pb::Report report, std::size_t i) {
   add_indicator(report, "url", fmt::format("https://host{}.site{}.invalid/gate", i, i % 1000));
   add_indicator(report, "ip", fmt::format("10.{}.{}.{}", i % 256, i / 256 % 256, i / 65536 % 256));
 
+  // A quarter of the fingerprint is the copy's own.
+  if (!report.fingerprint().empty()) report.mutable_fingerprint()->replace(0, hash.size(), hash);
+
   pb::Job job;
   job.set_id(hash);
   job.set_sha256(hash);

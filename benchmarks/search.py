@@ -1,4 +1,4 @@
-"""Times `tripod list`, `show` and `batch` on a store of 100,000 reports.
+"""Times `tripod list`, `show`, `similar` and `batch` on a store of 100,000 reports.
 
 Each figure is the wall time of the whole command. "Cold" includes starting and stopping tripodd.
 """
@@ -48,6 +48,7 @@ def commands(reports: int) -> list[list[str]]:
         ["--label", "benign", "--technique", "T1636"],
     ]
     shows = [["show", made_up("", middle)], ["show", made_up("md5", middle)[:32]]]
+    shows.append(["similar", made_up("", middle)])
     return [["list", *PAGE, *words] for words in filters] + shows
 
 
