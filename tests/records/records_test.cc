@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "base/hash.h"
 #include "records/clusters.h"
 #include "records/digest.h"
 #include "records/export.h"
