@@ -319,7 +319,7 @@ techniques:
     name: Data Encrypted for Impact
     tactics: [impact]
     minimum: reachable
-    shown_by: [crypto.cipher]
+    shown_by: [crypto.cipher, file.replace]
     summary: Encrypts the user's files to hold them to ransom.
     keywords: >-
       ransomware encrypt files ransom payment Cipher CipherOutputStream AES storage SD card
@@ -476,7 +476,7 @@ techniques:
     name: Data from Local System
     tactics: [collection]
     minimum: reachable
-    shown_by: [storage.shared, media.read, browser.read, apps.private_data, file.list]
+    shown_by: [storage.shared, media.read, browser.read, apps.private_data, file.list, file.read]
     summary: Takes files from the device, such as photos and documents.
     keywords: >-
       collect steal exfiltrate upload local files documents photos pictures images videos gallery
@@ -741,7 +741,7 @@ techniques:
     name: File Deletion
     tactics: [defense-evasion]
     minimum: reachable
-    shown_by: [file.delete, admin.wipe, command.exec]
+    shown_by: [file.delete, admin.wipe, command.exec, file.replace, content.delete]
     summary: Deletes files, or wipes the device, to leave nothing behind.
     keywords: >-
       delete files deletion remove wipe erase File.delete wipeData factory reset directories after
@@ -1022,7 +1022,7 @@ techniques:
     name: Data Destruction
     tactics: [impact]
     minimum: reachable
-    shown_by: [admin.wipe, file.delete, content.delete, package.uninstall, command.exec]
+    shown_by: [admin.wipe, file.delete, content.delete, package.uninstall, command.exec, file.replace]
     summary: Destroys the user's data.
     keywords: >-
       destroy destruction wipe wiper erase delete data files contacts factory reset wipeData format

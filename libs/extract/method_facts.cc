@@ -99,7 +99,8 @@ std::vector<std::span<const CatalogueUse>> choose_methods(LoadedApp& app,
     bool is_first = false;
     for (const pb::Capability* capability : capabilities) {
       const std::size_t before = taken[{capability->id(), own}]++;
-      has_room |= before < (own ? kMaxOwnMethodsEach : kMaxOtherMethodsEach);
+      const bool is_plumbing = std::ranges::count(capability->groups(), "plumbing") > 0;
+      has_room |= before < (own && !is_plumbing ? kMaxOwnMethodsEach : kMaxOtherMethodsEach);
       is_first |= before < kMaxOtherMethodsEach;
     }
     if (is_first || (has_room && kept < kMaxMethods)) {

@@ -10,6 +10,8 @@ using dex::Op;
 using Kind = Node::Kind;
 using StepKind = PathStep::Kind;
 
+constexpr std::string_view kProxyHandler = "Ljava/lang/reflect/InvocationHandler;->invoke";
+
 }  // namespace
 
 void Propagation::follow_call(const From& from, const Node& fact, const Place& call,
@@ -74,6 +76,14 @@ void Propagation::follow_call(const From& from, const Node& fact, const Place& c
            in_order || (path != kWhole && paths_.rest(path) != kWhole)},
           callee, slot, path, in_order);
   }
+  // An interface that no class implements is implemented by a proxy.
+  if (const auto in_array = paths_.prepend({}, path);
+      in_array && slot > 0 && call.instruction().op == Op::kInvokeInterface &&
+      is_own(program_.method(call.called()).owner) &&
+      inputs_.graph.targets(call.called()).empty()) {
+    const auto handlers = dispatch_.overrides(kProxyHandler, call, std::nullopt);
+    if (handlers.size() == 1) hand_to(from, handlers[0], 3, *in_array);
+  }
   if (targets.open && model == nullptr && in_order) apply_default(from, call, slot, path);
 }
 
@@ -81,7 +91,10 @@ void Propagation::follow_call(const From& from, const Node& fact, const Place& c
 void Propagation::pass_test(const From& from, const Place& call, std::uint32_t slot, Path path) {
   if (!call.is_call() || !can_decide(call.method)) return;
   const TypeId owner = program_.method(call.called()).owner;
-  if (program_.descriptor(owner) == "Ljava/lang/Boolean;") return holds(from, call, path);
+  if (program_.descriptor(owner) == "Ljava/lang/Boolean;" ||
+      program_.text(program_.method(call.called()).name) == "ordinal") {
+    return holds(from, call, path);
+  }
   if (const Model* model = models_.of(call.called())) {
     for (const Move& move : model->moves) {
       if (move.to.kind == End::Kind::kStore && move.how == Move::How::kSame &&

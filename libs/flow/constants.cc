@@ -1,5 +1,7 @@
 #include "flow/constants.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <charconv>
 
@@ -118,6 +120,8 @@ Constants::Constants(const program::Hierarchy& hierarchy, const program::ApiInde
                       "Ljava/io/File;->toString",
                       "Ljava/io/File;->toPath",
                       "Landroid/content/ComponentName;->getClassName"});
+  bind(Rule::kPath, {"Ljava/io/File;-><init>(Ljava/io/File;", "Landroid/net/Uri;->withAppendedPath",
+                     "Ljava/io/File;-><init>(Ljava/lang/String;Ljava/"});
   bind(Rule::kLast,
        {"Ljava/lang/String;-><init>(Ljava/lang/String;)",
         "Ljava/net/URL;-><init>(Ljava/lang/String;)", "Ljava/net/URI;-><init>(Ljava/lang/String;)",
@@ -129,8 +133,15 @@ Constants::Constants(const program::Hierarchy& hierarchy, const program::ApiInde
   bind(Rule::kFirst, {"Ljava/lang/reflect/Method;->getName"});
   bind(Rule::kMessage, {"Landroid/os/Handler;->obtainMessage",
                         "Landroid/os/Message;->obtain(Landroid/os/Handler;"});
-  bind(Rule::kConcat, {"Ljava/lang/String;->concat"});
-  bind(Rule::kPath, {"Landroid/net/Uri;->withAppendedPath"});
+  bind(Rule::kConcat, {"Ljava/lang/String;->concat", "Landroid/net/Uri$Builder;->authority"});
+  bind(Rule::kScheme, {"Landroid/net/Uri$Builder;->scheme"});
+  bind(Rule::kFieldNamed, {"Ljava/lang/Class;->getField", "Ljava/lang/Class;->getDeclaredField"});
+  bind(Rule::kFirst, {"Ljava/lang/reflect/Field;->get", "Landroid/net/Uri$Builder;->path"});
+  bind(Rule::kFolder,
+       {"Landroid/content/Context;->getFilesDir", "Landroid/content/Context;->getCacheDir",
+        "Landroid/content/Context;->getExternalFilesDir",
+        "Landroid/content/Context;->getExternalCacheDir"});
+  bind(Rule::kSecond, {"Landroid/content/Context;->getDir"});
   bind(Rule::kAppend,
        {"Ljava/lang/StringBuilder;->append", "Ljava/lang/StringBuffer;->append",
         "Ljava/lang/StringBuilder;-><init>(Ljava", "Ljava/lang/StringBuffer;-><init>(Ljava"});
@@ -168,6 +179,10 @@ Set Constants::of(Trace& trace, const Place& user, std::uint32_t slot) {
 
 std::vector<Set> Constants::elements_of(const Place& user, std::uint32_t slot) {
   Trace trace = trace_from(user.method);
+  return elements_of(trace, user, slot);
+}
+
+std::vector<Set> Constants::elements_of(Trace& trace, const Place& user, std::uint32_t slot) {
   std::vector<Set> elements;
   const auto add = [&](std::size_t index, const Set& values) {
     if (index >= kMaxConstants) return;
@@ -253,7 +268,8 @@ Set Constants::evaluate(Trace& trace, const Place& place) {
       return evaluate_arithmetic(trace, place);
     case Op::kNewInstance:
       for (const Place& call : trace.calls_on(place)) {
-        if (call.instruction().op == Op::kInvokeDirect && rule_for(call) == Rule::kLast)
+        const bool names_it = rule_for(call) == Rule::kLast || rule_for(call) == Rule::kPath;
+        if (call.instruction().op == Op::kInvokeDirect && names_it)
           return evaluate_call(trace, call);
       }
       return unknown();
@@ -342,6 +358,26 @@ Set Constants::evaluate_builder(Trace& trace, const Place& finish) {
   return built;
 }
 
+// Only plain %s and %d are filled in. From any other on, the text is not known.
+Set Constants::evaluate_format(Trace& trace, const Place& call) {
+  const std::uint32_t last = call.operand_count() - 1;
+  const Set formats = of(trace, call, last - 1);
+  if (formats.size() != 1 || formats[0].kind != Kind::kText) return unknown();
+  const std::vector<Set> arguments = elements_of(trace, call, last);
+  Set built = {text("")};
+  std::string_view rest = formats[0].value;
+  for (std::size_t next = 0;; ++next) {
+    const std::size_t mark = rest.find('%');
+    built = each_pair(built, {text(rest.substr(0, mark))}, concatenate);
+    if (mark == std::string_view::npos) return built;
+    rest.remove_prefix(mark);
+    if (next == arguments.size() || !(rest.starts_with("%s") || rest.starts_with("%d")))
+      return each_pair(built, unknown(), concatenate);
+    built = each_pair(built, arguments[next], concatenate);
+    rest.remove_prefix(2);
+  }
+}
+
 Set Constants::evaluate_call(Trace& trace, const Place& call) {
   const std::optional<Rule> rule = rule_for(call);
   if (!rule || call.operand_count() == 0) return unknown();
@@ -356,8 +392,20 @@ Set Constants::evaluate_call(Trace& trace, const Place& call) {
     case Rule::kConcat:
       return each_pair(of(trace, call, 0), of(trace, call, 1), concatenate);
     case Rule::kPath:
-      return each_pair(each_pair(of(trace, call, 0), {text("/")}, concatenate), of(trace, call, 1),
-                       concatenate);
+      return each_pair(each_pair(of(trace, call, last - 1), {text("/")}, concatenate),
+                       of(trace, call, last), concatenate);
+    case Rule::kScheme:
+      return each_pair(of(trace, call, 1), {text("://")}, concatenate);
+    case Rule::kFolder:
+      return {text(fmt::format("{}/{}()", kUnknownPart,
+                               program_.text(program_.method(call.called()).name)))};
+    case Rule::kFieldNamed:
+      return each_pair(
+          of(trace, call, 0), of(trace, call, 1), [&](const Constant& type, const Constant& name) {
+            const bool is_known = type.kind == Kind::kClass && name.is_exact() &&
+                                  type.value.starts_with("Landroid/provider/");
+            return is_known ? Constant{Kind::kField, type.value + "->" + name.value} : Constant();
+          });
     case Rule::kBuilt:
       return evaluate_builder(trace, call);
     case Rule::kSubstring: {
@@ -377,10 +425,7 @@ Set Constants::evaluate_call(Trace& trace, const Place& call) {
       return each_pair(whole, of(trace, call, 1), cut(false));
     }
     case Rule::kFormat:
-      return each(of(trace, call, last - 1), [](const Constant& format) {
-        if (format.kind != Kind::kText) return Constant();
-        return concatenate(text(format.value.substr(0, format.value.find('%'))), Constant());
-      });
+      return evaluate_format(trace, call);
     case Rule::kResource:
       return each(of(trace, call, 1), [&](const Constant& id) {
         const auto code = number_in(id);

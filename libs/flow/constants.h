@@ -78,6 +78,9 @@ class Constants {
     kClassOf,
     kNewInstance,
     kMessage,
+    kScheme,
+    kFieldNamed,
+    kFolder,
   };
 
   std::vector<Constant> evaluate(Trace& trace, const Place& place);
@@ -85,6 +88,9 @@ class Constants {
   std::vector<Constant> evaluate_static(const Place& read) const;
   std::vector<Constant> evaluate_arithmetic(Trace& trace, const Place& place);
   std::vector<Constant> evaluate_builder(Trace& trace, const Place& finish);
+  std::vector<Constant> evaluate_format(Trace& trace, const Place& call);
+  std::vector<std::vector<Constant>> elements_of(Trace& trace, const Place& user,
+                                                 std::uint32_t slot);
   std::vector<Constant> text_of(Trace& trace, const Place& call, std::uint32_t slot);
   std::optional<Rule> rule_for(const Place& call) const;
 

@@ -27,14 +27,24 @@ std::string table_or_self(const std::string& key) {
   return key.substr(start, key.find_first_of(" `\"(;,", start) - start);
 }
 
+// A file is known by the last part of its path, since the rest is spelled in many ways.
+std::string short_key(const Constant& constant) {
+  if (constant.kind == Constant::Kind::kUnknown) return std::string(kUnknownPart);
+  const bool is_path =
+      constant.kind == Constant::Kind::kText && constant.value.find(':') == std::string::npos;
+  const std::string key = table_or_self(constant.value);
+  return is_path ? key.substr(key.rfind('/') + 1) : key;
+}
+
 }  // namespace
 
 std::vector<PathStep> Propagation::keys_at(const Place& user, std::uint32_t slot) {
   const auto [entry, is_new] = keys_.try_emplace({user.method, user.index, slot});
   if (!is_new) return entry->second;
   for (const Constant& constant : constants_.of(user, slot)) {
-    if (constant.kind == Constant::Kind::kUnknown) return entry->second = {PathStep()};
-    entry->second.push_back({StepKind::kKey, paths_.key(table_or_self(constant.value))});
+    const std::string key = short_key(constant);
+    if (key == kUnknownPart) return entry->second = {PathStep()};
+    entry->second.push_back({StepKind::kKey, paths_.key(key)});
   }
   return entry->second;
 }

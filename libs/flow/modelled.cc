@@ -36,6 +36,7 @@ std::optional<std::uint32_t> Propagation::slot_of(const Place& call, const End& 
 }
 
 std::optional<std::uint32_t> Propagation::key_slot_of(const Place& call, const End& end) {
+  if (end.key == End::Key::kThis) return 0;
   return end.key == End::Key::kArgument ? std::optional(first_argument(call) + end.key_position)
                                         : std::nullopt;
 }
@@ -115,6 +116,16 @@ void Propagation::carry(const From& from, const Place& call, const Move& move, P
   give(from, call, move.to, path, call.index);
 }
 
+// Whether the data lies in a field that its object's toString reads.
+bool Propagation::is_printed(Path path) const {
+  while (paths_.starts_with(path, StepKind::kKey)) path = paths_.rest(path);
+  if (!paths_.starts_with(path, StepKind::kField)) return false;
+  return std::ranges::any_of(
+      program_.sites(FieldId{paths_.first(path).id}), [&](program::Site site) {
+        return program_.text(program_.method(site.method).name) == "toString";
+      });
+}
+
 void Propagation::apply(const From& from, const Node& fact, const Place& call, std::uint32_t slot,
                         const Model& model, bool in_order) {
   for (const Move& move : model.moves) {
@@ -135,13 +146,7 @@ void Propagation::apply(const From& from, const Node& fact, const Place& call, s
     if (!path) continue;
     if (callback.to.ends_with("->toString")) {
       // Turning an object into text runs its own method, and the model carries on with the result.
-      if (!in_order || !paths_.starts_with(*path, StepKind::kField)) continue;
-      const FieldId field{paths_.first(*path).id};
-      const auto read_for_text = [&](program::Site site) {
-        return program_.text(program_.method(site.method).name) == "toString";
-      };
-      if (std::ranges::any_of(program_.sites(field), read_for_text))
-        carry(from, call, model.moves[0], kWhole);
+      if (in_order && is_printed(*path)) carry(from, call, model.moves[0], kWhole);
       continue;
     }
     for (const MethodId target : dispatch_.overrides(
@@ -203,30 +208,31 @@ void Propagation::apply_default(const From& from, const Place& call, std::uint32
     if (is_getter) holds(from, call, paths_.rest(path));
     if (name != "toString" || program_.descriptor(called.owner).starts_with("Landroid/")) return;
   }
+  const std::string_view result = program_.descriptor(program_.return_type(called.proto));
+  if (result == "Ljava/lang/String;" && hierarchy_.is_platform(called.owner) && is_printed(path)) {
+    path = kWhole;
+  }
   if (!paths_.is_shown(paths_.past_result(path))) return;
   if (has_receiver && slot > 0 && stores_its_argument(name)) {
     give(from, call, {.kind = End::Kind::kThis, .key = End::Key::kAny}, kWhole, call.index);
   }
   // A number that picks one of Android's objects is not in that object.
-  const std::string_view result = program_.descriptor(program_.return_type(called.proto));
   if (program_.descriptor(type).size() == 1 && result.starts_with("Landroid/")) return;
   if (slot > 0 || name != "<init>") carry(from, call, {.how = How::kShown}, path);
 }
 
 void Propagation::apply_reflected(const From& from, const Place& call,
                                   const ReflectiveCall& reflective, std::uint32_t slot, Path path) {
-  if (slot != (reflective.name == "<init>" ? 1U : 2U)) return;
-  for (int i = 0; i < flow_models().models_size(); ++i) {
-    const auto names_it = [&](const std::string& api) { return reflective.is(api, hierarchy_); };
-    if (std::ranges::none_of(flow_models().models(i).methods(), names_it)) continue;
-    for (const Move& move : models_.at(i).moves) {
-      if (move.to.kind == End::Kind::kSink && paths_.is_shown(path)) sink(from, call, move.to.name);
-      if (move.to.kind == End::Kind::kThis && paths_.is_shown(path))
-        written(from, call, 1, paths_.only({}), call.index);
-      if (move.to.kind == End::Kind::kStore)
-        put_in_store(from, call, store_number(move.to.name), std::nullopt, kWhole);
-    }
-    return;
+  const Model* model = models_.of(reflective);
+  const bool is_arguments = slot == (reflective.name == "<init>" ? 1U : 2U);
+  if (model == nullptr || slot == 0) return;
+  for (const Move& move : model->moves) {
+    if (is_arguments == (move.from.kind == End::Kind::kThis)) continue;
+    if (move.to.kind == End::Kind::kSink && paths_.is_shown(path)) sink(from, call, move.to.name);
+    if (move.to.kind == End::Kind::kThis && paths_.is_shown(path))
+      written(from, call, 1, paths_.only({}), call.index);
+    if (move.to.kind == End::Kind::kStore)
+      put_in_store(from, call, store_number(move.to.name), std::nullopt, kWhole);
   }
 }
 

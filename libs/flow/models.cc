@@ -26,7 +26,8 @@ Model compile(const pb::FlowModel& written) {
         {parse_end(callback.from()).value(), callback.to(), callback.parameter()});
     if (!callback.on().empty()) model.callbacks.back().on = parse_end(callback.on()).value();
   }
-  model.replaces_code = written.source().empty() || !written.moves().empty();
+  model.replaces_code =
+      written.source().empty() || !written.moves().empty() || !written.callbacks().empty();
   return model;
 }
 
@@ -61,6 +62,8 @@ Result<End> parse_end(std::string_view text) {
   }
   if (key == "*") {
     end.key = End::Key::kAny;
+  } else if (key == "this") {
+    end.key = End::Key::kThis;
   } else if (key == "all") {
     end.key = End::Key::kEverything;
   } else if (is_digit(key)) {
@@ -98,6 +101,16 @@ Models::Models(const program::ApiIndex& apis, const program::Hierarchy& hierarch
       if (model.replaces_code) bound_.emplace(method.value, models_.size() - 1);
     }
   }
+}
+
+const Model* Models::of(const ReflectiveCall& call) const {
+  const auto names_it = [&](const std::string& api) { return call.is(api, hierarchy_); };
+  for (int i = 0; i < flow_models().models_size(); ++i) {
+    if (models_[i].replaces_code &&
+        std::ranges::any_of(flow_models().models(i).methods(), names_it))
+      return &models_[i];
+  }
+  return nullptr;
 }
 
 std::span<const MethodId> Models::readers(std::string_view store) const {

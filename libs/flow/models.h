@@ -3,7 +3,7 @@
 
 #include <unordered_map>
 
-#include "flow/constants.h"
+#include "flow/reflection.h"
 #include "proto/flow_models.pb.h"
 
 namespace tripod::flow {
@@ -13,7 +13,7 @@ const pb::FlowModels& flow_models();
 // One end of a move.
 struct End {
   enum class Kind : std::uint8_t { kThis, kResult, kArgument, kArguments, kStore, kSink, kIntent };
-  enum class Key : std::uint8_t { kNone, kAny, kArgument, kNamed, kEverything };
+  enum class Key : std::uint8_t { kNone, kAny, kThis, kArgument, kNamed, kEverything };
   Kind kind = Kind::kResult;
   Key key = Key::kNone;
   std::uint8_t position = 0;      // For Kind::kArgument.
@@ -66,8 +66,7 @@ class Models {
     const auto found = bound_.find(method.value);
     return found == bound_.end() ? nullptr : &models_[found->second];
   }
-  // By position in flow_models().models().
-  const Model& at(std::size_t index) const { return models_[index]; }
+  const Model* of(const ReflectiveCall& call) const;
   std::span<const SourceModel> sources() const { return sources_; }
   // The methods with a move out of the named store.
   std::span<const MethodId> readers(std::string_view store) const;

@@ -39,6 +39,15 @@ Propagation::Propagation(const FlowInputs& inputs, const Models& models,
 NodeId Propagation::seed_call(const Place& call, const End& into) {
   const NodeId source = graph_.add({.kind = Kind::kSource, .subject = sources_++}).first;
   give({source, kNoNode, {}}, call, into, kWhole, call.index);
+  // The answer may come later, through a callback.
+  if (const Model* model = models_.of(call.called())) {
+    for (const Callback& callback : model->callbacks) {
+      if (callback.from.kind != End::Kind::kResult) continue;
+      const auto on = callback.on ? slot_of(call, *callback.on) : std::nullopt;
+      for (const MethodId target : dispatch_.overrides(callback.to, call, on))
+        hand_to({source, kNoNode, {}}, target, callback.parameter + 1, kWhole);
+    }
+  }
   return source;
 }
 
@@ -218,8 +227,8 @@ void Propagation::follow_use(const From& from, const Node& fact, const Place& us
         for (const PathStep key : keys_at(user, 1)) read(key, from);
       } else if (path == kWhole && user.instruction().info().types[0] != 'L') {
         holds(from, user, kWhole);  // An encoding by table.
-      } else if (path == kWhole) {
-        holds(from, user, paths_.only({StepKind::kTest}));  // It picks an object.
+      } else if (path == kWhole || is_test) {
+        holds(from, user, paths_.only({StepKind::kTest}));  // It picks the element.
       }
       break;
     case Op::kArrayPut:
@@ -295,6 +304,11 @@ void Propagation::follow_write(const From& from, const Node& fact, const Place& 
       if (!value.is_call()) return;
   }
   if (models_.of(value.called()) != nullptr) return apply_backward(from, fact, value);
+  for (const ReflectiveCall& reflective : dispatch_.reflected(value)) {
+    const Model* model = models_.of(reflective);
+    if (model != nullptr && !model->channel.empty() && paths_.is_shown(fact.path))
+      sink(from.by(hop_at(value, Hop::Kind::kChannel)), value, model->channel);
+  }
   const Dispatch::Targets& targets = dispatch_.targets(value);
   for (const MethodId callee : targets.methods) {
     enter({from.by(hop_at(value)), value, fact.since, false}, callee, kReturned, fact.path, true);

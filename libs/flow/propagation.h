@@ -115,7 +115,7 @@ class Propagation {
   bool tells_values_apart(const Place& branch, const Node& fact, std::uint32_t slot) const;
   void select(const From& from, const Place& branch, Path path);
   void select_targets(const From& from, const Place& call, std::span<const MethodId> targets);
-  bool keeps_outcome(const Place& user, std::uint32_t slot) const;
+  bool keeps_outcome(const Place& constant) const;
   void select_within(const From& from, MethodId method, std::uint32_t depth,
                      const std::function<bool(std::uint32_t)>& covers);
 
@@ -126,6 +126,7 @@ class Propagation {
   std::optional<Path> take(const Place& call, const End& end, std::uint32_t slot, Path path);
   void give(const From& from, const Place& call, const End& end, Path path, std::uint32_t since);
   void carry(const From& from, const Place& call, const Move& move, Path path);
+  bool is_printed(Path path) const;
   void apply(const From& from, const Node& fact, const Place& call, std::uint32_t slot,
              const Model& model, bool in_order);
   void apply_backward(const From& from, const Node& fact, const Place& call);

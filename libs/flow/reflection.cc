@@ -7,9 +7,16 @@
 namespace tripod::flow {
 namespace {
 
-// With the class unknown, a name such as `get` could be anything.
 constexpr std::size_t kShortestTellingName = 9;
 constexpr std::size_t kMaxNamesakes = 4;
+
+// With the class unknown, `open` or `getText` could be anything, but `lockNow` could not.
+bool is_telling(std::string_view name) {
+  const bool has_two_words =
+      std::ranges::any_of(name, [](char letter) { return letter >= 'A' && letter <= 'Z'; });
+  return name.size() >= kShortestTellingName ||
+         (has_two_words && !name.starts_with("get") && !name.starts_with("set"));
+}
 
 std::vector<MethodId> app_targets(const program::Hierarchy& hierarchy, const ReflectiveCall& call) {
   const program::Program& program = hierarchy.program();
@@ -41,7 +48,7 @@ bool ReflectiveCall::is(std::string_view api, const program::Hierarchy& hierarch
   const bool is_prefix = api_name.ends_with('*');
   if (is_prefix ? !name.starts_with(api_name.substr(0, api_name.size() - 1)) : api_name != name)
     return false;
-  if (owner.empty()) return !is_prefix && name.size() >= kShortestTellingName;
+  if (owner.empty()) return !is_prefix && is_telling(name);
   return owner == api_owner || hierarchy.is_a(hierarchy.find(owner), hierarchy.find(api_owner));
 }
 

@@ -57,18 +57,31 @@ bool Propagation::tells_values_apart(const Place& branch, const Node& fact,
   });
 }
 
-// Whether a constant that goes here records which way a branch went, for a later branch.
-bool Propagation::keeps_outcome(const Place& user, std::uint32_t slot) const {
-  const dex::Instruction& instruction = user.instruction();
-  if (instruction.op == Op::kReturn) {
-    const std::string_view type =
-        program_.descriptor(program_.return_type(program_.method(user.method).proto));
-    return type == "Z" || type == "I";
-  }
-  if (user.is_call()) return program_.text(program_.method(user.called()).name) == "putBoolean";
-  return instruction.op == Op::kSwitch || instruction.op == Op::kIfZero ||
-         (instruction.info().table == dex::Table::kField && instruction.info().types[0] == 'Z' &&
-          slot == 0);
+// Whether a constant records which way a branch went, for a later branch.
+bool Propagation::keeps_outcome(const Place& constant) const {
+  const dex::Instruction& made = constant.instruction();
+  const auto is_enum = [&] {
+    return hierarchy_.is_a(program_.field(field_at(constant)).type,
+                           hierarchy_.find("Ljava/lang/Enum;"));
+  };
+  if (made.op != Op::kConst && (made.op != Op::kStaticGet || !is_enum())) return false;
+  // Zero is also null, and where counting starts.
+  const bool is_code = made.op == Op::kStaticGet || made.literal != 0;
+  return std::ranges::any_of(constant.values->uses(constant.index), [&](Operand use) {
+    const Place user = constant.at(use.instruction);
+    const Op op = user.instruction().op;
+    if (op == Op::kReturn) {
+      const TypeId type = program_.return_type(program_.method(user.method).proto);
+      return is_code || program_.descriptor(type) == "Z";
+    }
+    if (op == Op::kFieldPut || op == Op::kStaticPut)
+      return use.slot == 0 && (is_code || user.instruction().info().types[0] == 'Z');
+    if (user.is_call()) {
+      const program::Method& called = program_.method(user.called());
+      return use.slot == 2 && program_.text(called.name).starts_with("put");
+    }
+    return op == Op::kSwitch || op == Op::kIfZero;
+  });
 }
 
 // The data picked the object or the method that `call` runs, as from a table of commands.
@@ -94,9 +107,6 @@ void Propagation::select(const From& from, const Place& branch, Path path) {
     return depends(flow.block_of(*flow.index_at(offset)));
   });
 
-  const auto keeps_flag = [&](Operand use) {
-    return keeps_outcome(branch.at(use.instruction), use.slot);
-  };
   const bool copies = path == kWhole && ways > kWaysToCopy;
   std::set<std::uint32_t> starts;
   for (const program::Edge& edge : flow.edges_from(flow.block_of(branch.index)))
@@ -108,8 +118,7 @@ void Propagation::select(const From& from, const Place& branch, Path path) {
       const dex::Instruction& instruction = place.instruction();
       if (copies && (instruction.op == Op::kConst || instruction.op == Op::kConstString)) {
         holds(from.by(hop_at(branch)), place, kWhole);
-      } else if (instruction.op == Op::kConst &&
-                 std::ranges::any_of(place.values->uses(at), keeps_flag)) {
+      } else if (keeps_outcome(place)) {
         holds(selected, place, paths_.only({PathStep::Kind::kTest}));
       }
     }

@@ -65,7 +65,13 @@ std::vector<std::string> capabilities_at(const FlowInputs& inputs, const Place& 
                                          std::string_view written) {
   Constants& constants = inputs.constants;
   const auto [capability, condition] = split_once(written, " if ");
-  if (capability == "uri") return capabilities_of(inputs, constants.of(call, 1));
+  if (capability == "uri") {
+    const program::Program& program = constants.hierarchy().program();
+    const auto types = program.parameters(program.method(call.called()).proto);
+    const auto uri = std::ranges::find(types, program.find_type("Landroid/net/Uri;"));
+    return capabilities_of(inputs,
+                           constants.of(call, uri == types.end() ? 1 : uri - types.begin() + 1));
+  }
   const bool holds = condition.empty() || condition.find('.') != std::string_view::npos ||
                      std::ranges::any_of(constants.of(call, call.operand_count() - 1),
                                          [&, end = condition](const Constant& last) {

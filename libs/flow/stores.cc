@@ -1,6 +1,7 @@
 // Propagation through what outlives a call: preferences, files, tables and intents.
 #include <algorithm>
 
+#include "base/split.h"
 #include "flow/intents.h"
 #include "flow/propagation.h"
 
@@ -40,6 +41,14 @@ void Propagation::put_in_store(const From& from, const Place& call, std::uint32_
     const MethodId library = ownership_.is_library(call.method) ? call.method : MethodId();
     add(from, {Kind::kStore, kNoNode, library, store, path, key.id});
   }
+  if (!key_slot || stores_[store] != "file") return;
+  // Whoever lists the folder finds the file, whatever its name.
+  for (const Constant& file : constants_.of(call, *key_slot)) {
+    const std::vector<std::string_view> parts = split(file.value, '/');
+    if (parts.size() < 2 || parts.end()[-2] == kUnknownPart) continue;
+    add(from,
+        {Kind::kStore, kNoNode, {}, store_number("folder"), path, paths_.key(parts.end()[-2])});
+  }
 }
 
 void Propagation::spread_store(const From& from, const Node& cell) {
@@ -60,7 +69,7 @@ void Propagation::spread_store(const From& from, const Node& cell) {
     }
   }
   // An app touches too many files for an unknown name to mean any of them.
-  const bool may_guess = store != "file" && reads.size() <= kMostGuesses;
+  const bool may_guess = store != "file" && store != "folder" && reads.size() <= kMostGuesses;
   const PathStep stored{PathStep::Kind::kKey, cell.since};
   const auto finds = [&](const Place& call, std::uint32_t slot) {
     return std::ranges::any_of(keys_at(call, slot), [&](PathStep key) {

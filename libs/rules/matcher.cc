@@ -208,7 +208,10 @@ void Matcher::find_flows(const pb::FlowTest& test, const Context& context, Hits&
     if (!std::ranges::all_of(test.via(), is_on_the_way)) continue;
     if (!test.avoiding().empty() && is_on_the_way(test.avoiding())) continue;
     if (flow->library() && !(is_permitted(flow->from()) && is_permitted(flow->to()))) continue;
-    if (const auto route = admit(flow->routes(), flow->library(), false, context)) {
+    Context of_flow = context;
+    of_flow.in_background = std::ranges::any_of(
+        flow->steps(), [&](const pb::CodePoint& step) { return is_in_background(step.method()); });
+    if (const auto route = admit(flow->routes(), flow->library(), false, of_flow)) {
       hits.add(cite(*flow, *route),
                fmt::format("{} {} {}", flow->from(), flow->sink().method(), flow->sink().offset()));
     }
@@ -273,7 +276,9 @@ std::optional<const pb::Route*> Matcher::admit(
   const pb::Route* best = nullptr;
   for (const pb::Route& route : routes) {
     if (!context.facts->entry.empty() && entry_name(route) != context.facts->entry) continue;
-    const auto satisfied = [&](const pb::Where* where) { return passes(*where, route); };
+    const auto satisfied = [&](const pb::Where* where) {
+      return passes(*where, route, context.in_background);
+    };
     if (!std::ranges::all_of(context.wheres, satisfied)) continue;
     // A route from a component tells the reader more than one from a bare callback.
     if (route.entry().kind() != pb::Entry::callback) return &route;
@@ -291,15 +296,17 @@ bool Matcher::is_permitted(const std::string& capability) const {
          std::ranges::any_of(needed, [&](const auto& name) { return permissions_.contains(name); });
 }
 
+bool Matcher::is_in_background(const std::string& method) const {
+  // A receiver need not be declared, and a worker runs in a library's service.
+  return method.find("->onReceive(Landroid/content/Context;") != std::string::npos ||
+         method.find("->doWork(") != std::string::npos ||
+         services_.contains(java_name(method.substr(0, method.find("->"))));
+}
+
 bool Matcher::is_in_background(const pb::Route& route) const {
   const pb::Entry::Kind kind = route.entry().kind();
   return kind == pb::Entry::service || kind == pb::Entry::receiver ||
-         visits(route, [&](const std::string& method) {
-           // A receiver need not be declared, and a worker runs in a library's service.
-           return method.find("->onReceive(Landroid/content/Context;") != std::string::npos ||
-                  method.find("->doWork(") != std::string::npos ||
-                  services_.contains(java_name(method.substr(0, method.find("->"))));
-         });
+         visits(route, [&](const std::string& method) { return is_in_background(method); });
 }
 
 bool Matcher::names_launcher(const std::string& value) const {
@@ -312,13 +319,14 @@ bool Matcher::names_launcher(const std::string& value) const {
   });
 }
 
-bool Matcher::passes(const pb::Where& where, const pb::Route& route) const {
+bool Matcher::passes(const pb::Where& where, const pb::Route& route, bool in_background) const {
   const pb::Entry& entry = route.entry();
   return allows(where.entry(), entry.kind()) && allows_one_of(where.action(), entry.actions()) &&
          agrees(where.has_exported(), where.exported(), entry.exported()) &&
          agrees(where.has_user_action(), where.user_action(), route.user_action()) &&
          (!where.has_within() || std::cmp_less_equal(route.path_size(), where.within())) &&
-         (!where.has_background() || where.background() == is_in_background(route)) &&
+         (!where.has_background() ||
+          where.background() == (in_background || is_in_background(route))) &&
          visits(route,
                 [&](const std::string& name) { return patterns_.found(where.through(), name); }) &&
          (!where.has_launcher() ||

@@ -26,6 +26,7 @@ class Matcher {
   struct Context {
     const Facts* facts = nullptr;
     std::vector<const pb::Where*> wheres;
+    bool in_background = false;  // Known of the fact, whatever its route.
   };
   class Hits;
 
@@ -44,9 +45,10 @@ class Matcher {
                                         const Context& context) const;
   // Libraries carry code for permissions that the app never asks for, and that code cannot work.
   bool is_permitted(const std::string& capability) const;
+  bool is_in_background(const std::string& method) const;
   bool is_in_background(const pb::Route& route) const;
   bool names_launcher(const std::string& value) const;
-  bool passes(const pb::Where& where, const pb::Route& route) const;
+  bool passes(const pb::Where& where, const pb::Route& route, bool in_background) const;
   bool passes(const pb::UseTest& test, const Use& use) const;
   bool passes(const pb::ArgumentTest& test, const pb::Argument& argument) const;
   bool passes(const pb::AppTest& test) const;

@@ -108,6 +108,7 @@ TEST(Indicators, IgnoresLookAlikes) {
                            "http://%s/gate",
                            "http://localhost:8080/",
                            "http://schemas.android.com/apk/res/android",
+                           "https://www.googleapis.com/auth/fitness.body.read",
                            "https://developer.android.com/guide",
                            "http://javax.xml.transform.dom.DOMSource/feature",
                            "<a xmlns:x=\"http://names.invalid/1\">",

@@ -59,6 +59,7 @@ capabilities:
   - id: code.reflect
     summary: calls methods by reflection
     weight: 0
+    groups: [plumbing]
     methods:
       - Ljava/lang/reflect/Method;->invoke
 
@@ -107,6 +108,7 @@ capabilities:
   - id: code.lookup
     summary: finds classes or methods by name
     weight: 0
+    groups: [plumbing]
     methods:
       - Ljava/lang/Class;->forName
       - Ljava/lang/Class;->getMethod

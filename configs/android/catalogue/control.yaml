@@ -164,6 +164,7 @@ capabilities:
   - id: window.parameters
     summary: chooses a window's type
     weight: 0
+    groups: [plumbing]
     methods:
       - Landroid/view/WindowManager$LayoutParams;-><init>
 

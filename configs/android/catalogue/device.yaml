@@ -103,8 +103,8 @@ capabilities:
     weight: 6
     behaviour: Tricky Behavior
     patterns:
-      - '^com\.(avast|kms\.free|kaspersky|eset|drweb|bitdefender|lookout|symantec|wsandroid|avira|antivirus|qihoo\.security|sophos|trendmicro)(\.[a-z0-9_.]+)?$'
-      - '^[a-z]+\.([a-z0-9_]+\.)*[a-z0-9_]*(antivirus|antimalware|mobilesecurity|malwarebytes)[a-z0-9_]*(\.[a-z0-9_]+)*$'
+      - '^(package:)?com\.(avast|kms\.free|kaspersky|eset|drweb|bitdefender|lookout|symantec|wsandroid|avira|antivirus|qihoo\.security|sophos|trendmicro)(\.[a-z0-9_.]+)?$'
+      - '^(package:)?[a-z]+\.([a-z0-9_]+\.)*[a-z0-9_]*(antivirus|antimalware|mobilesecurity|malwarebytes)[a-z0-9_]*(\.[a-z0-9_]+)*$'
 
   - id: network.state
     summary: reads the kind of connection

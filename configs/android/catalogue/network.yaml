@@ -196,6 +196,7 @@ capabilities:
   - id: log.write
     summary: writes to the log
     weight: 0
+    groups: [plumbing]
     methods:
       - Landroid/util/Log;->v
       - Landroid/util/Log;->d

@@ -3,6 +3,7 @@ capabilities:
   - id: file.write
     summary: writes files
     weight: 0
+    groups: [plumbing]
     methods:
       - Ljava/io/FileOutputStream;-><init>
       - Ljava/io/FileOutputStream;->write
@@ -100,3 +101,22 @@ capabilities:
     weight: 0
     methods:
       - Ljava/security/MessageDigest;->digest
+
+  # The data-flow analysis finds what names the file.
+  - id: file.read
+    summary: reads files
+    weight: 0
+
+  - id: storage.erase
+    summary: holds a command that erases shared storage
+    weight: 8
+    behaviour: Ransom
+    patterns:
+      - '\brm -(rf?|fr) (/sdcard|/storage/emulated/0|/mnt/sdcard)(/(\*|DCIM|Pictures|Documents|Download)?/?\*?)?( |;|$)'
+
+  - id: data.decode
+    summary: decodes Base64
+    weight: 0
+    methods:
+      - Landroid/util/Base64;->decode
+      - Ljava/util/Base64$Decoder;->decode

@@ -15,7 +15,7 @@ interests:
   - from: [storage.shared, media.read, browser.read, cookies.read, keyboard.input, text.field, web.bridge]
     to: [network.send, sms.send]
   - from: [storage.shared, media.read]
-    to: [file.delete, file.replace, content.delete, crypto.cipher, archive.write]
+    to: [file.delete, file.replace, file.write, content.delete, crypto.cipher, archive.write]
   - from: [sms.read, contacts.read, calllog.read, calendar.read, location.read, accounts.read,
            clipboard.read, accessibility.read, notification.read, audio.record, camera.capture,
            screen.capture, keyboard.input]
@@ -38,7 +38,8 @@ interests:
   # small budget.
   - secondary: true
     from: [network.receive, sms.read]
-    to: [clipboard.write, link.open, notification.reply, file.delete, settings.write, apps.kill, input.inject]
+    to: [clipboard.write, link.open, notification.reply, file.read, file.delete, settings.write,
+         apps.kill, input.inject]
     selects: [file.delete, content.delete, settings.write, apps.kill, input.inject, location.read]
 
 # A field of a class that the platform calls back is one cell for all its instances, since the

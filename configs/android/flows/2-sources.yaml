@@ -149,6 +149,15 @@ models:
       - Landroid/content/ContentProviderClient;->query
       - Landroid/app/Activity;->managedQuery
   - source: uri
+    methods: [Landroid/content/AsyncQueryHandler;->startQuery]
+    callbacks: [{from: result, to: Landroid/content/AsyncQueryHandler;->onQueryComplete, parameter: 2, on: this}]
+  - source: uri
+    methods: [Landroid/content/CursorLoader;-><init>(Landroid/content/Context;L,
+              Landroidx/loader/content/CursorLoader;-><init>(Landroid/content/Context;L]
+    callbacks:
+      - {from: result, to: Landroid/app/LoaderManager$LoaderCallbacks;->onLoadFinished, parameter: 1}
+      - {from: result, to: Landroidx/loader/app/LoaderManager$LoaderCallbacks;->onLoadFinished, parameter: 1}
+  - source: uri
     methods: [Ljava/io/File;-><init>(Ljava/lang/String;]
     moves: ["args ~> result"]
   - source: uri

@@ -75,6 +75,9 @@ models:
   - methods: [Ljava/net/Socket;-><init>, Ljava/net/Socket;->connect, Ljavax/net/SocketFactory;->createSocket(Ljava/lang/String;]
     moves: ["0 ~> !network.socket"]
 
+  - methods: [Landroid/webkit/WebView;->evaluateJavascript]
+    moves: ["0 ~> !web.bridge"]
+
   - channel: socket.local
     methods: [Landroid/net/LocalSocket;->getOutputStream]
 

@@ -68,8 +68,6 @@ models:
     moves: ["$properties[0] -> result"]
   - methods:
       - Landroid/content/Context;->openFileInput
-      - Ljava/io/FileInputStream;-><init>
-      - Ljava/io/FileReader;-><init>
       - Ljava/util/Scanner;-><init>(Ljava/io/File;
       - Ljava/nio/file/Files;->read*
       - Ljava/nio/file/Files;->newInputStream
@@ -78,6 +76,14 @@ models:
       - Lkotlin/io/FilesKt;->read*
       - Landroid/net/Uri;->fromFile
     moves: ["$file[0] ~> result", "0[*] ~> result"]
+  - methods: [Ljava/io/FileInputStream;-><init>, Ljava/io/FileReader;-><init>]
+    moves: ["$file[0] ~> result", "0[*] ~> result", "0 ~> !file.read"]
+  - methods: [Ljava/io/File;->listFiles]
+    moves: ["this ~> result", "$folder[this] ~> result"]
+  - methods: [Landroid/content/Intent;->putExtra(Ljava/lang/String;Z]
+    moves: ["1 -> $flags[0]", "1 -> this[0]", "this -> result"]
+  - methods: [Landroid/content/Intent;->getBooleanExtra]
+    moves: ["$flags[0] -> result", "this[0] -> result"]
   - methods: [Landroidx/core/content/FileProvider;->getUriForFile]
     moves: ["$file[2] ~> result", "2[*] ~> result"]
   - methods: [Landroid/database/sqlite/SQLiteDatabase;->insert*, Landroid/database/sqlite/SQLiteDatabase;->replace*]

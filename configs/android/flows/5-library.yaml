@@ -157,8 +157,14 @@ models:
   - methods: [Ljava/util/Collections;->singleton*, Ljava/util/List;->of, Ljava/util/Optional;->of*,
               Ljava/util/stream/Stream;->of, Ljava/util/concurrent/CompletableFuture;->completedFuture, Landroid/util/Pair;->create]
     moves: ["args -> result[*]"]
+  - methods: [Ljava/util/stream/Stream;->collect, Ljava/util/stream/Stream;->reduce]
+    moves: ["this -> result", "this ~> result"]
   - methods: [Ljava/util/stream/Stream;->*]
     moves: ["this -> result"]
+  - methods: [Ljava/util/Properties;->store*]
+    moves: ["this ~> 0[*]"]
+  - methods: [Ljava/util/Properties;->load*]
+    moves: ["0 ~> this[*]"]
   - methods:
       - Ljava/util/Map;->put*
       - Landroid/util/SparseArray;->put
@@ -216,6 +222,7 @@ models:
       - Ljava/util/Formatter;-><init>
       - Landroid/util/Base64OutputStream;-><init>
       - Landroid/util/JsonWriter;-><init>
+      - Ljava/util/zip/CheckedOutputStream;-><init>
       - Ljava/nio/channels/Channels;->new*
       - Lokio/Okio;->*
     moves: ["0 -> result"]
@@ -239,7 +246,7 @@ models:
       - Ljava/io/DataOutput;->write*
       - Ljava/nio/channels/WritableByteChannel;->write
       - Ljava/nio/channels/FileChannel;->transferFrom
-      - Landroid/util/JsonWriter;->value
+      - Landroid/util/JsonWriter;->*
       - Lokio/BufferedSink;->write*
     moves: ["0 ~> this[*]", "this -> result"]
   - methods:

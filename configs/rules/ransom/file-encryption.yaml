@@ -19,13 +19,19 @@ match:
           same: method
         - any:
             - all:
-                - flow: {from: [storage.shared, media.read], to: file.delete}
+                - flow: {from: [storage.shared, media.read], to: file.delete, avoiding: &copy 'OutputStream\('}
                 - uses: {capability: [file.list, media.read]}
               same: method
-            - flow: {from: storage.shared, to: file.replace, sink_api: renameTo}
+            - flow: {from: storage.shared, to: file.replace, sink_api: renameTo, avoiding: *copy}
             # It writes to the very file that it found.
             - flow: {from: storage.shared, to: file.replace, avoiding: '"\.\w+"|getName\(', via: '\.list'}
             - uses: {capability: ransom.note}
+    # With a cipher of its own, it rewrites each file that it finds and renames it.
+    - all:
+        - flow: {from: storage.shared, to: file.write, via: ['\.list', 'InputStream\(']}
+        - flow: {from: storage.shared, to: file.replace, sink_api: renameTo, via: '\.list', avoiding: *copy}
+        - flow: {from: storage.shared, to: file.replace, sink_api: Stream, avoiding: 'getName\('}
+      where: {within: 6}
     # Where the data cannot be followed.
     - all:
         - uses: {capability: storage.shared}

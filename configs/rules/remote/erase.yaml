@@ -1,7 +1,8 @@
 id: remote/erase
-title: Erases contacts or calls on remote command
+title: Erases contacts or calls unasked
 summary: >-
-  Data from a server or an SMS decides whether contacts, the call log or the calendar are deleted.
+  All contacts, calls or calendar entries are deleted from the background, or when a server or an
+  SMS says so.
 severity: suspicious
 behaviour: Remote Control
 category: trojan
@@ -9,7 +10,10 @@ attack: [T1662]
 benign_uses: Sync and anti-theft apps.
 match:
   all:
-    - flow: {from: remote, to: [content.delete, contacts.read, calllog.read], or_implicit: true}
+    - any:
+        - flow: {from: remote, to: [content.delete, contacts.read, calllog.read], or_implicit: true}
+        - uses: {capability: content.delete}
+          where: {background: true}
     - uses:
         capability: content.delete
         code: 'null, null\)'  # Every row.

@@ -8,13 +8,29 @@ attack: [T1623.001]
 benign_uses: Tools for rooted devices, and crude checks for root.
 match:
   any:
-    - uses:
-        capability: command.exec
-        arguments: {position: 0, matches: '^(/\S*/)?su( |$)'}
+    # An exported receiver with an action of its own runs when another program on the device asks.
+    - any:
+        - uses: &su
+            capability: command.exec
+            arguments: {position: 0, matches: '^(/\S*/)?su( |$)'}
+          where: {entry: [activity, application, service, provider, main, callback]}
+        - uses: *su
+          where: {entry: receiver, exported: false}
+        - uses: *su
+          where:
+            action:
+              - android.intent.action.BOOT_COMPLETED
+              - android.intent.action.LOCKED_BOOT_COMPLETED
+              - android.intent.action.USER_PRESENT
+              - android.intent.action.PHONE_STATE
+              - android.intent.action.PACKAGE_ADDED
+              - android.intent.action.ACTION_POWER_CONNECTED
+              - android.net.conn.CONNECTIVITY_CHANGE
+              - android.provider.Telephony.SMS_RECEIVED
     - all:
         - uses: {capability: command.exec}
         - any:
-            - uses: {capability: root.shell, code: '\{"(/\S*/)?su"(, "-c"|\})'}
+            - uses: {capability: root.shell, code: '\{"(/\S*/)?su"(, "-c"|\})|\.add\("su"\)'}
             # Elsewhere it may only be what a check for root looks for, so this needs a trigger too.
             - uses: {capability: root.shell}
               where:

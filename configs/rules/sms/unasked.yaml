@@ -16,6 +16,8 @@ match:
             - uses: {capability: sms.send, arguments: {position: 2, matches: '^[^…]+$'}}
             - not: {uses: {capability: [sms.read, phone.watch]}}
           same: entry
+        - uses: {capability: sms.send}
+          where: {action: [android.intent.action.BOOT_COMPLETED, android.intent.action.USER_PRESENT], within: 3}
       where: {user_action: false}
     - not: {rule: [sms/premium, sms/forwarding, sms/to-contacts, remote/sms]}
 tests: {matches: [sms-command-location, premium-table], near_misses: [sms-forward-dynamic-twin, premium-table-twin]}

@@ -6,11 +6,13 @@ behaviour: Privacy Stealing
 category: spyware
 benign_uses: Hybrid apps that show only their own site.
 match:
-  all:
-    - flow:
-        from: [sms.read, contacts.read, calllog.read, calendar.read, accounts.read,
-               accessibility.read, notification.read]
-        to: web.bridge
-    - uses: {capability: web.load, arguments: {position: 0, matches: '^https?:'}}
+  any:
+    - all:
+        - flow:
+            from: &personal [sms.read, contacts.read, calllog.read, calendar.read, accounts.read,
+                             accessibility.read, notification.read]
+            to: web.bridge
+        - uses: {capability: web.load, arguments: {position: 0, matches: '^https?:'}}
+    - flow: {from: *personal, to: web.bridge, via: 'https?://'}
   where: {user_action: false}
 tests: {matches: [contacts-bridge], near_misses: [contacts-bridge-twin]}
