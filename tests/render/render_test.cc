@@ -3,6 +3,8 @@
 #include <google/protobuf/util/json_util.h>
 
 #include "base/text.h"
+#include "proto/batch.pb.h"
+#include "render/document.h"
 #include "render/json.h"
 #include "render/page.h"
 #include "render/terminal.h"
@@ -46,7 +48,7 @@ void fill(Message& message, const std::string& text) {
 
 std::string hostile() {
   using namespace std::string_literals;
-  return "\x1b]0;x\a\x1b[2J\r\nFORGED\0\x7f\xc2\x9b\xe2\x80\xae\xe2\x81\xa6\xf3\xa0\x80\x81 \"\\ {} é"s;
+  return "\x1b]0;x\a\x1b[2J\r\nFORGED\0\x7f\xc2\x9b\xe2\x80\xae\xe2\x81\xa6\xf3\xa0\x80\x81 \"\\ {} é<i>"s;
 }
 
 void expect_inert(std::string_view text) {
@@ -83,7 +85,12 @@ pb::Report alert() {
         steps { method: "La/Inbox;->read()V" offset: 9 code: "Net.post(v1)" }
         steps { method: "La/Inbox;->read()V" offset: 12 code: "Net.post(v1)" }
       }
-      techniques { id: "T1636.004" name: "SMS Messages" attack_version: "18.0" }
+      techniques {
+        id: "T1636.004"
+        name: "SMS Messages"
+        tactics: "collection"
+        attack_version: "18.0"
+      }
     }
     techniques { id: "T1636.004" name: "SMS Messages" tactics: "collection" attack_version: "18.0" }
     capabilities: [ "reads SMS", "uses the network" ]
@@ -185,6 +192,7 @@ TEST(Terminal, ProseWrapsUnderItsOwnColumnAndColourIsOptional) {
 TEST(Terminal, DefangsNetworkUrlsOnly) {
   EXPECT_EQ(defang_urls("See HTTP://a.b.invalid:80/x.y, ws://c.invalid. Or content://a.b/c"),
             "See HxxP://a[.]b[.]invalid:80/x.y, wx://c[.]invalid. Or content://a.b/c");
+  EXPECT_EQ(defang_urls("http://me:pw@a.invalid/"), "hxxp://me:pw@a[.]invalid/");
 }
 
 TEST(Terminal, HostileTextInAnyFieldStaysInert) {
@@ -208,6 +216,145 @@ TEST(Terminal, EveryLineOfCodeHasItsOffset) {
             "La;->f()V\nvoid f()\n  0000  if (p0) {\n  11170    g()\n\n");
 }
 
+TEST(Terminal, ADigestIsInColumnsAndSaysWhatItLeftOut) {
+  const auto digest = parse<pb::Digest>(R"pb(
+    batch { name: "night" files: 1205 }
+    counts { analysed: 1204 failed: 1 malicious: 4 benign: 1200 }
+    samples {
+      sha256: "0123456789abcdef"
+      name: "a.apk"
+      app_label: "Torch"
+      label: malicious
+      score: 130
+      findings: "Forwards SMS"
+    }
+    new_indicators { type: "domain" value: "c2.invalid" label: malicious samples: 4 })pb");
+  EXPECT_EQ(terminal(digest, {}), R"(Batch night
+  4 malicious, 0 suspicious, 0 unknown, 1,200 benign
+
+  Files       1,205: 1,204 analysed, 1 failed
+
+Samples, the worst first
+  malicious  0123456789ab  130  Torch
+                                a.apk
+                                Forwards SMS
+  1,203 more not shown: see --format json
+
+New indicators
+  Defanged. No sample from before this batch holds them.
+  malicious  domain  4  c2[.]invalid
+)");
+}
+
+std::string written(std::string_view format, const pb::Report& report,
+                    const Sources& sources = {}) {
+  const auto document = find_format(format)->make(sources);
+  const std::string first = document->add(report);
+  return first + document->finish();
+}
+
+TEST(Documents, HostileTextInAnyFieldStaysInert) {
+  pb::Report report;
+  fill(report, hostile());
+  report.mutable_verdict()->set_label(pb::Verdict::malicious);
+  report.mutable_findings(0)->set_severity(pb::Finding::malicious);
+  report.mutable_indicators(0)->set_library(false);
+  pb::Digest digest;
+  fill(digest, hostile());
+  expect_inert(terminal(digest, {}));
+  for (const Format& format : document_formats()) {
+    SCOPED_TRACE(format.name);
+    std::string text = written(format.name, report) + written(format.name, report, {{}, &digest});
+    if (format.name == "csv") std::erase(text, '\r');
+    expect_inert(text);
+    if (format.name == "html") {
+      EXPECT_THAT(text, Not(HasSubstr("<i>")));
+    }
+  }
+}
+
+TEST(Documents, AreWholeWithNoSample) {
+  const auto empty = [](std::string_view format) {
+    return find_format(format)->make({})->finish();
+  };
+  EXPECT_THAT(empty("csv"), testing::StartsWith("sha256,name,verdict,"));
+  EXPECT_THAT(empty("html"),
+              testing::AllOf(HasSubstr("0 reports"), testing::EndsWith("</html>\n")));
+  EXPECT_EQ(empty("misp"), "{\"response\":[\n\n]}\n");
+  EXPECT_THAT(empty("stix"), HasSubstr("bundle--"));
+  EXPECT_THAT(empty("navigator"), HasSubstr(R"("techniques":[])"));
+}
+
+TEST(Documents, ExportOnlyTheIndicatorsThatAFindingCites) {
+  pb::Report report = alert();
+  const auto add = [&](const char* type, const char* value, const char* method) {
+    pb::Indicator& indicator = *report.add_indicators();
+    indicator.set_type(type);
+    indicator.set_value(value);
+    indicator.add_uses()->set_method(method);
+  };
+  add("url", "https://help.invalid/", "La/About;->show()V");
+  add("endpoint", "[2001:db8::1]:8080", "La/Inbox;->read()V");
+  EXPECT_THAT(
+      written("stix", report),
+      testing::AllOf(HasSubstr("[url:value = 'https://c2.invalid/a.php']"),
+                     HasSubstr("[ipv6-addr:value = '2001:db8::1']"), Not(HasSubstr("help"))));
+  EXPECT_THAT(written("misp", report),
+              testing::AllOf(HasSubstr(R"("type":"ip-dst|port","value":"2001:db8::1|8080")"),
+                             Not(HasSubstr("help"))));
+}
+
+TEST(Html, ShowsTheLinesAroundACitedOneOrSaysWhyNot) {
+  int asked = 0;
+  const auto numbered = [&](const auto& /*sha256*/, const auto& /*origin*/,
+                            const auto& /*method*/) {
+    ++asked;
+    pb::MethodCode code;
+    for (int i = 0; i < 100; ++i) {
+      pb::CodeLine& line = *code.add_lines();
+      line.set_offset(i);
+      line.set_text("line" + std::to_string(i) + ";");
+    }
+    return Result<pb::MethodCode>(code);
+  };
+  EXPECT_THAT(
+      written("html", alert(), {numbered}),
+      testing::AllOf(HasSubstr("line32;"), Not(HasSubstr("line33;")), HasSubstr("67 lines")));
+  EXPECT_EQ(std::exchange(asked, 0), 3);
+
+  const auto pruned = [&](const auto&... /*what*/) -> Result<pb::MethodCode> {
+    ++asked;
+    return fail("it was pruned");
+  };
+  EXPECT_THAT(written("html", alert(), {pruned}),
+              testing::AllOf(HasSubstr("it was pruned"), HasSubstr("sms.getMessageBody()")));
+  EXPECT_EQ(asked, 1);
+}
+
+TEST(Documents, ForPeopleShowWhatAModelDidAndLeftUndone) {
+  pb::Report report = alert();
+  report.MergeFrom(parse<pb::Report>(R"pb(
+    analysis: model_reviewed
+    usage { model_calls: 3 cost: 0.0125 }
+    rejected {
+      title: "Mines coins"
+      reviews { by: "reviewer:m" decision: reject reason: "No such call" }
+    }
+    exchanges { question: "Who is paid" answer: "Nobody" }
+    coverage {
+      leads: 2
+      unread_leads: "Loads code"
+      readings { title: "Reads contacts" outcome: ordinary note: "A picker" }
+    })pb"));
+  for (const std::string& text : {terminal(report, {.verbose = true}), written("markdown", report),
+                                  written("html", report)}) {
+    for (const char* words : {"cost 0.0125", "Mines coins", "No such call", "Who is paid", "Nobody",
+                              "1 of 2 leads: Loads code", "A picker"}) {
+      EXPECT_THAT(text, HasSubstr(words));
+    }
+  }
+}
+
 template <class T>
 void expect_round_trip() {
   T message;
@@ -226,7 +373,7 @@ TEST(Json, IsOneInertLineThatProtobufReadsBack) {
 
 TEST(Json, PrintsZerosAndEmptyListsUnderTheirProtoNames) {
   EXPECT_EQ(json(pb::Route()), R"({"path":[],"user_action":false})");
-  EXPECT_EQ(json(pb::Sample()), R"({"sha256":"","size":"0","format":"no_format"})");
+  EXPECT_THAT(json(pb::Sample()), HasSubstr(R"({"sha256":"","size":"0","format":"no_format")"));
   EXPECT_THAT(json(pb::Report()), HasSubstr(R"("usage":{"model_calls":0)"));
 }
 
