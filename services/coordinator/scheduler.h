@@ -104,6 +104,7 @@ class Scheduler : public Foreman {
   void complete(const pb::Queued& entry, const pb::TaskResult& result, std::uint32_t max_attempts);
   void report(std::string& pause, const std::string& why, std::string_view what);
 
+  std::optional<pb::Queued> first_entry(const pb::JobStatus& job) const;
   bool is_triage_first() const;
   std::string obstacle(const std::string& lane, bool bulk) const;
 

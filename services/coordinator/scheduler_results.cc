@@ -155,8 +155,10 @@ void Scheduler::wake(const pb::JobStatus& job) {
 
 std::optional<std::string> Scheduler::press(const pb::JobStatus& job) {
   const auto lane = lanes_.find(jobs::model_lane(job.model_url()));
+  if (lane == lanes_.end() || !lane->second.outage.is_on()) return std::nullopt;
   // The rules' report is always worth waiting for.
-  if (lane == lanes_.end() || job.revision() == 0) return std::nullopt;
+  const std::optional<pb::Queued> entry = first_entry(job);
+  if (!entry || entry->lane() != lane->first) return std::nullopt;
   jobs::Outage& outage = lane->second.outage;
   const std::chrono::seconds patience(settings_.backend_wait_seconds());
   if (!outage.press(job.id(), patience, Clock::now())) return std::nullopt;

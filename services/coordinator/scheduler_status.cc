@@ -30,12 +30,18 @@ std::string Scheduler::obstacle(const std::string& lane, bool bulk) const {
   return found->second.outage.is_on() ? found->second.outage.why() : found->second.no_room;
 }
 
-void Scheduler::explain(pb::JobStatus& job, bool always) const {
-  if (job.state() != pb::Job::running) return;
-  const std::vector<pb::Queued> entries =
+std::optional<pb::Queued> Scheduler::first_entry(const pb::JobStatus& job) const {
+  if (job.state() != pb::Job::running) return std::nullopt;
+  std::vector<pb::Queued> entries =
       jobs::queue_entries(office_.store.get(store::kJobs, job.id()).value_or(pb::Job()));
-  if (entries.empty()) return;
-  const pb::Queued& entry = entries.front();
+  if (entries.empty()) return std::nullopt;
+  return std::move(entries.front());
+}
+
+void Scheduler::explain(pb::JobStatus& job, bool always) const {
+  const std::optional<pb::Queued> first = first_entry(job);
+  if (!first) return;
+  const pb::Queued& entry = *first;
   const auto leased = leased_.lower_bound({job.id(), 0});
   const Lease* lease = leased != leased_.end() && leased->first.first == job.id()
                            ? &leases_.at(leased->second)
