@@ -122,6 +122,18 @@ def test_a_replay_gives_the_same_report_with_no_backend(tripod, backend, app):
     assert "refused" in [call["outcome"] for call in calls_of(tripod, replayed)]
 
 
+def test_imported_calls_serve_a_replay_and_never_the_cache(tripod, backend, copies, tmp_path):
+    one, other = copies(2)
+    first = scan(tripod, one)
+    tripod.run("export", tmp_path / "all.export")
+    tripod.env["TRIPOD_DATA_DIR"] = str(tmp_path / "elsewhere")
+    tripod.run("import", tmp_path / "all.export")
+    assert len(calls_of(tripod, first)) == first["usage"]["model_calls"]
+    replayed = scan(tripod, one, "--replay")
+    assert (replayed["findings"], paid(replayed)) == (first["findings"], 0)
+    assert paid(scan(tripod, other)) == paid(first)
+
+
 def test_a_replay_of_nothing_says_so(tripod, backend, app):
     assert "without --replay" in tripod.run("scan", app, "--replay", status=2).stderr
     assert "exclude" in tripod.run("scan", app, "--replay", "--fresh", status=2).stderr
