@@ -109,6 +109,6 @@ webhook:
 retention:
   samples_days: 0 # The files themselves, since they last arrived.
   transcripts_days: 0 # Recorded model calls.
-  reports_days: 0 # All that is stored of a sample, since it was last seen.
+  reports_days: 0 # Reports, sightings and jobs, since the sample was last seen.
   # No sample is taken once less than this is free. 0 is 2% of the disk, up to 1024.
   reserve_mib: 0

@@ -12,6 +12,8 @@
 #include "store/index.h"
 #include "store/samples.h"
 #include "store/timestamp.h"
+#include "verdict/carry_over.h"
+#include "verdict/judge.h"
 
 namespace tripod::records {
 namespace {
@@ -27,6 +29,29 @@ bool supersedes(const pb::Report& theirs, const pb::Report& ours) {
   if (ours.revision() == 0) return true;
   if (store::say_the_same(ours, theirs) || store::outranks(ours, theirs)) return false;
   return store::outranks(theirs, ours) || theirs.time() > ours.time();
+}
+
+// What analysts' questions have found outlives a merge, as it does re-analysis.
+bool join_exchanges(const pb::Report& from, pb::Report& report) {
+  bool added = false;
+  for (const pb::Exchange& exchange : from.exchanges())
+    added |= verdict::add_exchange(exchange, report);
+  if (!added) return false;
+  verdict::judge(report);
+  report.set_time(std::max(report.time(), from.time()));
+  // The next rescoring weighs them.
+  report.mutable_versions()->clear_policy();
+  return true;
+}
+
+// Whether `theirs` is the same conversation, further on.
+bool continues(const Job& theirs, const Job& ours) {
+  const auto same = [](const pb::Inquiry& a, const pb::Inquiry& b) {
+    return a.asked() == b.asked();
+  };
+  return theirs.inquiries_size() > ours.inquiries_size() &&
+         std::equal(ours.inquiries().begin(), ours.inquiries().end(), theirs.inquiries().begin(),
+                    same);
 }
 
 // One sample's.
@@ -62,6 +87,7 @@ class Merger {
         TRIPOD_TRY(store_.get(store::kReports, store::numbered(sha256_, listing.revision())));
     auto unmatched = TRIPOD_TRY(store_.scan(store::kReports, {sha256_ + '/'}));
     const std::uint32_t known = listing.revisions();
+    pb::Report loser;
     for (pb::Report report : theirs_.reports()) {
       report.clear_sightings();
       report.clear_case_record();
@@ -73,6 +99,7 @@ class Merger {
       const std::uint32_t revision = is_new ? listing.revisions() : twin->record.revision();
       if (!is_new) unmatched.erase(twin);
       revisions_[report.revision()] = revision;
+      if (report.revision() == theirs_.current()) loser = leads ? current : report;
       report.set_revision(revision);
       if (is_new || leads) batch_.put(store::kReports, store::numbered(sha256_, revision), report);
       if (!leads) continue;
@@ -80,8 +107,14 @@ class Merger {
       current = std::move(report);
       listing.set_name(theirs_.name());
     }
+    const bool joined = join_exchanges(loser, current);
+    if (joined) {
+      listing.set_revisions(listing.revisions() + 1);
+      current.set_revision(listing.revisions());
+      batch_.put(store::kReports, store::numbered(sha256_, current.revision()), current);
+    }
     merged_.set_reports(merged_.reports() + listing.revisions() - known);
-    if (current.revision() != 0 && (superseded_ || new_case)) {
+    if (current.revision() != 0 && (superseded_ || joined || new_case)) {
       return store::make_current(batch_, listing, std::move(current),
                                  store::ReportChange::Cause::kImport);
     }
@@ -101,10 +134,12 @@ class Merger {
       batch_.put(store::kRankings, sha256_, theirs_.ranking());
     }
     for (const Job& job : theirs_.jobs()) {
-      const Job::State state = TRIPOD_TRY(batch_.get(store::kJobs, job.id())).state();
-      const bool better =
-          job.state() == Job::done && state != Job::running && (state != Job::done || superseded_);
-      if (state == Job::no_state || better) TRIPOD_TRY(adopt(job));
+      const Job own = TRIPOD_TRY(batch_.get(store::kJobs, job.id()));
+      const bool better = own.conversation() ? continues(job, own)
+                                             : job.state() == Job::done &&
+                                                   (own.state() != Job::done || superseded_);
+      if (own.state() == Job::no_state || (better && own.state() != Job::running))
+        TRIPOD_TRY(adopt(job));
     }
     return {};
   }

@@ -33,7 +33,8 @@ Result<bool> must_keep(const store::Store& store, const std::string& sha256) {
   for (const auto& [id, job] : TRIPOD_TRY(store.scan(store::kJobs, {sha256}))) {
     if (job.state() == pb::Job::running || job.conversation()) return true;
   }
-  return has_case(store, sha256);
+  return TRIPOD_TRY(has_case(store, sha256)) ||
+         !TRIPOD_TRY(store::read_current(store, sha256)).exchanges().empty();
 }
 
 void add_item(pb::Pruned& pruned, const Request& request, const std::string& sha256,

@@ -1,8 +1,16 @@
 #include "extractor/pool.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 namespace tripod::extractor {
+
+Outcome<std::unique_ptr<Child>> Pool::start(const std::string& path) const {
+  if (access(path.c_str(), F_OK) == 0 || errno != ENOENT) return Child::start(plan_, path);
+  return failure(pb::Failure::internal,
+                 "the sample's file is not in the store, as after 'tripod prune'; submit it again");
+}
 
 std::unique_ptr<Child> Pool::take(const std::string& path) {
   const std::lock_guard lock(mutex_);

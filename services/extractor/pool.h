@@ -19,7 +19,7 @@ class Pool {
   auto use(const std::string& path, const Work& work) -> std::invoke_result_t<Work, Child&, bool&> {
     std::unique_ptr<Child> child = take(path);
     const bool was_idle = child != nullptr;
-    if (!was_idle) child = TRIPOD_TRY(Child::start(plan_, path));
+    if (!was_idle) child = TRIPOD_TRY(start(path));
     bool keep = true;
     auto outcome = work(*child, keep);
     // It may have been killed while it waited.
@@ -36,6 +36,7 @@ class Pool {
     std::unique_ptr<Child> child;
   };
 
+  Outcome<std::unique_ptr<Child>> start(const std::string& path) const;
   std::unique_ptr<Child> take(const std::string& path);
   void put(const std::string& path, std::unique_ptr<Child> child);
 

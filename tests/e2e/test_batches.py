@@ -103,6 +103,14 @@ def test_the_digest_has_every_section(tripod, tmp_path, copies, demo, packed):
     assert "the latest is 'night 2'" in tripod.run("batch", "night 3", status=2).stderr
 
 
+def test_a_feed_that_comes_again_while_it_runs_is_whole_in_both_batches(tripod, tmp_path):
+    feed = pack(tmp_path / "feed.zip", {f"{n}.pdf": f"%PDF-1.4 {n}" for n in range(140)})
+    for name in "ab":
+        tripod.run("submit", "--batch", name, feed)
+    for name in "ab":
+        assert int(tripod.json("batch", name, "--wait")[0]["counts"]["skipped"]) == 140
+
+
 @pytest.fixture
 def backend():
     server = Backend()

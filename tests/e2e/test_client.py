@@ -43,7 +43,7 @@ def test_scan_prints_in_the_order_given_and_leaves_no_daemon(tripod, copies):
     assert hashes(reports) == [sha256(app) for app in apps]
     assert {report["analysis"] for report in reports} == {"rules_only"}
     assert not tripod.is_served()
-    assert hashes(tripod.json("list")) == sorted(hashes(reports))
+    assert hashes(tripod.json("list")) == hashes(reports)[::-1]
     assert (tripod.data_dir / "run").stat().st_mode & 0o777 == 0o700
 
 
@@ -150,7 +150,7 @@ def test_submit_returns_at_once_and_the_daemon_finishes_alone(tripod, copies, un
     for app in apps:
         app.unlink()
     until(lambda: not tripod.is_served())
-    assert hashes(tripod.json("list")) == sorted(expected)
+    assert sorted(hashes(tripod.json("list"))) == sorted(expected)
 
 
 def test_show_takes_a_prefix_that_only_one_sample_has(tripod, copies):

@@ -265,6 +265,18 @@ TEST(Merge, IsTheSameInEitherOrderAndAddsNothingTwice) {
   EXPECT_EQ(must(merge(one.store(), other.all())).ShortDebugString(), "samples: 2");
 }
 
+TEST(Merge, KeepsWhatAQuestionFoundWhenALaterReportComes) {
+  Shelf ours;
+  Shelf theirs;
+  ours.add("app", "exchanges: [{finding: {title: Steals, severity: malicious}}]", 1);
+  theirs.add("app", "app: {label: Later}", 2);
+  for (const int reports : {2, 0}) {
+    EXPECT_EQ(must(merge(ours.store(), theirs.all())).reports(), reports);
+    EXPECT_EQ(ours.report("app").app().label(), "Later");
+    EXPECT_EQ(ours.report("app").findings_size(), 1);
+  }
+}
+
 TEST(Merge, RefusesAPageThatMakesNoSenseAndStoresNoneOfIt) {
   Shelf source;
   source.add("a", "");
