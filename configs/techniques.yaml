@@ -522,7 +522,7 @@ techniques:
     name: SMS Control
     tactics: [impact]
     minimum: reachable
-    shown_by: [sms.send, sms.default_app, broadcast.abort, content.delete]
+    shown_by: [sms.send, sms.default_app, broadcast.abort, content.delete, content.insert]
     summary: Sends, deletes or blocks text messages.
     keywords: >-
       send SMS text messages sendTextMessage sendMultipartTextMessage SmsManager delete block

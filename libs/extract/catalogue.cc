@@ -99,9 +99,7 @@ std::vector<CatalogueUse> find_catalogue_uses(LoadedApp& app) {
     }
   }
   const program::CallGraph& graph = app.call_graph();
-  const auto may_matter = [&](program::Site site) {
-    return graph.is_reachable(site.method) || !ownership.is_library(site.method);
-  };
+  const auto may_matter = [&](program::Site site) { return app.may_matter(site.method); };
   StringMatcher matcher(app.catalogue(), app.notes());
   for (program::StringId id{0}; id.value < program.string_count(); ++id.value) {
     if (std::ranges::none_of(program.sites(id), may_matter)) continue;

@@ -50,7 +50,8 @@ std::vector<LoadedString> loaded_strings(LoadedApp& app) {
 
 void add_indicators(LoadedApp& app, Citations& citations, pb::Bundle& bundle) {
   std::vector<IndicatorUse> uses =
-      find_indicators(app.hierarchy(), app.decoded(), loaded_strings(app), app.notes());
+      find_indicators(app.hierarchy(), app.decoded(), loaded_strings(app), app.notes(),
+                      [&](program::MethodId method) { return app.may_matter(method); });
   std::ranges::stable_partition(
       uses, [&](const IndicatorUse& use) { return !app.ownership().is_library(use.method); });
   std::map<std::pair<std::string, std::string>, pb::Indicator> indicators;

@@ -91,14 +91,12 @@ class Collector {
   bool is_package(std::string name) {
     if (packages_.empty()) {
       for (const program::Class& defined : program_.classes()) {
-        const std::string_view descriptor = program_.descriptor(defined.type);
-        const std::string_view package = descriptor.substr(0, descriptor.rfind('/') + 1);
+        const std::string_view package = program::package_of(program_.descriptor(defined.type));
         if (packages_.empty() || packages_.back() != package) packages_.push_back(package);
       }
       std::ranges::sort(packages_);
     }
-    std::ranges::replace(name, '.', '/');
-    name = "L" + name + "/";
+    name = std::string(program::package_of(program::descriptor_of(name + ".")));
     const auto found = std::ranges::lower_bound(packages_, std::string_view(name));
     return found != packages_.end() && found->starts_with(name);
   }
@@ -129,7 +127,8 @@ class Collector {
 
 std::vector<IndicatorUse> find_indicators(const program::Hierarchy& hierarchy,
                                           const flow::DecodedStrings& decoded,
-                                          std::span<const LoadedString> loaded, Notes& notes) {
+                                          std::span<const LoadedString> loaded, Notes& notes,
+                                          const std::function<bool(program::MethodId)>& matters) {
   const program::Program& program = hierarchy.program();
   Collector collector(hierarchy);
   const auto scan_one = [&](const auto& string) {
@@ -139,7 +138,9 @@ std::vector<IndicatorUse> find_indicators(const program::Hierarchy& hierarchy,
   // Hidden strings come first, so that the budget for following uses cannot run out before them.
   std::ranges::for_each(decoded.all(), scan_one);
   for (program::StringId id{0}; id.value < program.string_count(); ++id.value) {
-    if (!program.sites(id).empty()) collector.scan(program.text(id), program.sites(id));
+    const auto counts = [&](Site site) { return !matters || matters(site.method); };
+    if (std::ranges::any_of(program.sites(id), counts))
+      collector.scan(program.text(id), program.sites(id));
   }
   std::ranges::for_each(loaded, scan_one);
   return std::move(collector).finish(notes);

@@ -1,6 +1,7 @@
 // Network and payment indicators in an app's strings.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -25,8 +26,10 @@ struct LoadedString {
 };
 
 // From the program's string constants, `decoded` and `loaded`. Sorted by type and value.
-std::vector<IndicatorUse> find_indicators(const program::Hierarchy& hierarchy,
-                                          const flow::DecodedStrings& decoded,
-                                          std::span<const LoadedString> loaded, Notes& notes);
+// If `matters` is given, a constant counts only if it holds for some method that loads it.
+std::vector<IndicatorUse> find_indicators(
+    const program::Hierarchy& hierarchy, const flow::DecodedStrings& decoded,
+    std::span<const LoadedString> loaded, Notes& notes,
+    const std::function<bool(program::MethodId)>& matters = {});
 
 }  // namespace tripod::extract

@@ -38,6 +38,11 @@ class LoadedApp {
   // Null without a NativeSupport.
   NativeLibraries* libraries();
 
+  // False only for library code that nothing reaches, whose strings are not worth searching.
+  bool may_matter(program::MethodId method) {
+    return call_graph().is_reachable(method) || !ownership().is_library(method);
+  }
+
   pb::CodeStats stats();
   // Safe on several threads once decoded() has been called.
   pb::MethodCode list(program::MethodId method);

@@ -183,6 +183,13 @@ void Propagation::apply_backward(const From& from, const Node& fact, const Place
 // verbs put their argument into the receiver.
 void Propagation::apply_default(const From& from, const Place& call, std::uint32_t slot,
                                 Path path) {
+  if (const MethodId callee = hierarchy_.resolve(call.called());
+      inputs_.native_sinks && callee && (program_.definition(callee)->access & dex::kNative) != 0 &&
+      paths_.is_shown(path)) {
+    for (const auto to :
+         inputs_.native_sinks({call.method, call.instruction().offset}, callee, slot))
+      sink(from, call, to);
+  }
   const program::Method& called = program_.method(call.called());
   const std::string_view name = program_.text(called.name);
   const bool has_receiver = first_argument(call) == 1;

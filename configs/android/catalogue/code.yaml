@@ -25,7 +25,7 @@ capabilities:
     weight: 9
     behaviour: Privilege Escalation
     patterns:
-      - '(mount .{0,30}(remount,rw|rw,remount)|setenforce 0|chmod [0-7]?[46]7[57][57] |(cp|cat|mv|dd) .{0,80}/system/(priv-app|app|x?bin|etc)/|install-recovery\.sh)'
+      - '(mount .{0,30}(remount,rw|rw,remount)|setenforce 0|chmod [0-7]?[46]7[57][57] |(cp|cat|mv|dd) .{0,80}/system/(priv-app|app|x?bin|etc)/|> ?/system/|install-recovery\.sh)'
 
   - id: package.shell
     summary: holds a command that installs or disables apps

@@ -27,6 +27,7 @@ capabilities:
       - Ljavax/mail/Transport;->sendMessage
       - Landroid/webkit/WebView;->postUrl
       - Landroid/net/Network;->openConnection
+      - Landroid/os/ParcelFileDescriptor;->fromSocket
 
   - id: network.receive
     summary: receives data from the network

@@ -120,3 +120,9 @@ capabilities:
     methods:
       - Landroid/util/Base64;->decode
       - Ljava/util/Base64$Decoder;->decode
+
+  - id: content.insert
+    summary: adds to a content provider
+    weight: 0
+    methods:
+      - Landroid/content/ContentResolver;->insert

@@ -19,7 +19,8 @@ models:
 
   # The network. What is written to a channel's stream, however it is wrapped, reaches the sink.
   - channel: network.send
-    methods: [Ljava/net/URLConnection;->getOutputStream, Ljava/net/Socket;->getOutputStream]
+    methods: [Ljava/net/URLConnection;->getOutputStream, Ljava/net/Socket;->getOutputStream,
+              Landroid/os/ParcelFileDescriptor;->fromSocket]
   - methods:
       - Ljava/net/URL;->openConnection
       - Ljava/net/URL;->openStream

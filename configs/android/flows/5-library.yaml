@@ -226,7 +226,8 @@ models:
       - Ljava/nio/channels/Channels;->new*
       - Lokio/Okio;->*
     moves: ["0 -> result"]
-  - methods: [Ljava/io/FileOutputStream;->getChannel]
+  - methods: [Ljava/io/FileOutputStream;->getChannel, Ljava/io/FileOutputStream;->getFD,
+              Landroid/os/ParcelFileDescriptor;->getFileDescriptor]
     moves: ["this -> result"]
   - methods: [Ljava/io/ObjectOutputStream;->writeObject]
     moves: ["0 => this[*]"]

@@ -1,13 +1,13 @@
 id: fraud/calls
-title: Places or answers calls unasked
+title: Places, answers or ends calls unasked
 summary: >-
-  A call to a fixed number goes out from the background, or an incoming one is answered, with no
-  action by the user.
+  A call to a fixed number goes out from the background, or an incoming one is answered or ended,
+  with no action by the user.
 severity: suspicious
 behaviour: SMS/CALL
 category: trojan
 attack: [T1616]
-benign_uses: Alarm and hands-free apps.
+benign_uses: Call blockers, and alarm and hands-free apps.
 match:
   all:
     - any:
@@ -20,7 +20,7 @@ match:
             - uses: {capability: phone.call}
             - uses: {capability: intent.address, arguments: {position: 0, matches: *number}}
           same: method
-        - uses: {capability: phone.control, api: 'accept|answer'}
-      where: {user_action: false, background: true}
+        - uses: {capability: phone.control, api: 'accept|answer|endCall'}
+      where: {user_action: false, background: true, within: 6}
     - not: {rule: bank/call-forwarding}
 tests: {matches: [premium-dialler], near_misses: [premium-dialler-twin]}
