@@ -11,16 +11,15 @@ fresh_debian "$root"
 install_packages ccache git
 rm -rf "$root/srv/tripod.git"
 git clone -q --bare "file://$PWD" "$root/srv/tripod.git"
-# A copy, so that the user there leaves nothing in ours.
 cache=$(ccache --get-config cache_dir)
-[ ! -d "$cache" ] || cp -auT "$cache" "$root/srv/ccache"
-mkdir -p "$root/srv/ccache"
+mkdir -p "$cache"
 # The mirrors that we reach may be signed by an authority of our own.
 cp "${SSL_CERT_FILE:-/etc/ssl/certs/ca-certificates.crt}" "$root/srv/authorities.pem"
 
 commands='
   set -euo pipefail
-  export CCACHE_DIR=/srv/ccache SSL_CERT_FILE=/srv/authorities.pem PIP_CERT=/srv/authorities.pem
+  export CCACHE_DIR=/mnt/ccache CCACHE_READONLY=1 CCACHE_NOSTATS=1 CCACHE_TEMPDIR=/tmp/ccache
+  export SSL_CERT_FILE=/srv/authorities.pem PIP_CERT=/srv/authorities.pem
   [ -d tripod ] || git clone -q file:///srv/tripod.git tripod
   cd tripod && git pull -q
   deploy/quickstart.sh
@@ -29,7 +28,7 @@ commands='
 [ "${2:-}" = quickstart ] || commands+=$'\ntests/run.sh'
 echo "$commands" >"$root/srv/commands.sh"
 
-in_debian "$root" -- '
+in_debian "$root" "$cache:/mnt/ccache" -- '
   apt-get update -qq
   apt-get install -y -qq --no-install-recommends git sudo >/dev/null
   id analyst >/dev/null 2>&1 || useradd --create-home --shell /bin/bash analyst
