@@ -72,15 +72,11 @@ void put_manifest(Page& page, const pb::App& app) {
 
 void put_binary(Page& page, const pb::Binary& binary) {
   if (!binary.file().empty()) page.put(binary.file(), Ink::kCyan).end();
-  page.field(0, "Format",
-             join({pb::Sample::Format_Name(binary.format()), binary.machine(), binary.kind(),
-                   join(binary.traits())}));
+  page.field(0, "Format", describe(binary));
   page.field(0, "Entry", binary.entry());
   page.field(0, "Loader", binary.interpreter());
   page.field(0, "Needs", join(binary.libraries()));
-  page.field(0, "Holds",
-             join({count(binary.functions(), "function"), count(binary.import_count(), "import"),
-                   count(binary.export_count(), "export")}));
+  page.field(0, "Holds", contents(binary));
   page.field(0, "Overlay", binary.overlay_size() == 0 ? "" : file_size(binary.overlay_size()));
   for (const std::string& sign : binary.packing()) page.field(0, "Packed", sign);
   if (!binary.sections().empty()) page.section("Sections (address, size, access, entropy)");
@@ -122,7 +118,7 @@ void put_method(Page& page, const pb::MethodCode& method) {
   page.put(method.method(), Ink::kCyan).end();
   if (!method.declaration().empty()) page.put(method.declaration(), Ink::kBold).end();
   for (const pb::CodeLine& line : method.lines()) {
-    page.tab(2).offset(line.offset());
+    page.tab(2).position(position(line));
     const std::size_t depth = std::min<std::size_t>(line.depth(), kMaxDepth);
     if (depth > 0) page.tab(page.column() + 2 * depth);
     page.put(line.text()).end();
@@ -144,7 +140,7 @@ void put_class(Page& page, const pb::ClassInfo& info) {
 void put_string(Page& page, const pb::StringInfo& info) {
   page.put("\"").put(info.value()).put("\"").end();
   for (const pb::CodePoint& use : info.uses()) {
-    page.tab(2).offset(use.offset()).put(use.method(), Ink::kCyan).end();
+    page.tab(2).position(position(use)).put(use.method(), Ink::kCyan).end();
   }
   const auto listed = static_cast<std::uint32_t>(info.uses_size());
   if (listed == 0 || info.use_count() <= listed) return;

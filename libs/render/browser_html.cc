@@ -58,8 +58,11 @@ class Browser {
  private:
   Html header() const {
     Html tabs;
-    for (const auto kind :
-         {Query::classes, Query::manifest, Query::files, Query::strings, Query::leaks}) {
+    const auto kinds = view_.is_binary
+                           ? std::vector{Query::binaries, Query::code, Query::strings, Query::leaks}
+                           : std::vector{Query::classes,  Query::manifest, Query::files,
+                                         Query::binaries, Query::strings,  Query::leaks};
+    for (const auto kind : kinds) {
       tabs += html(R"(<a href="{}"{}>{}</a>)", paths_.to(kind),
                    kind == query_.kind() ? html(R"( aria-current="page")") : Html(),
                    capitalised(Query::Kind_Name(kind)));
@@ -92,7 +95,8 @@ class Browser {
       const bool is_text = bytes.find('\0') == std::string::npos;
       body +=
           card("", query_.subject(), "", lines_of(is_text ? bytes : terminal(query_, answer, {})));
-    } else if (query_.kind() == Query::manifest || query_.kind() == Query::index) {
+    } else if (query_.kind() == Query::manifest || query_.kind() == Query::index ||
+               query_.kind() == Query::binaries) {
       body += card("", capitalised(Query::Kind_Name(query_.kind())), "",
                    lines_of(terminal(query_, answer, {.width = 120})));
     }
@@ -102,7 +106,8 @@ class Browser {
   // Where a class, a field or a method is best looked at.
   std::string path_of(const std::string& name) const {
     const bool is_member = name.find(";->") != std::string::npos;
-    if (!is_member) return paths_.to(Query::class_info, name);
+    // A native function's name is not a descriptor.
+    if (!is_member) return paths_.to(name.ends_with(';') ? Query::class_info : Query::method, name);
     if (name.find('(') == std::string::npos) return paths_.to(Query::field_uses, name);
     return paths_.to(is_platform(name) ? Query::callers : Query::method, name);
   }
@@ -136,7 +141,8 @@ class Browser {
     return html(
         R"(<section class="card"><div class="row apart"><h2>{}</h2><nav class="tabs">{}{}{}</nav></div>)"
         R"(<div class="soft">{}</div>{}{}</section>)",
-        member_name(code.method()), link(paths_.to(Query::class_info, owner), "Class"),
+        member_name(code.method()),
+        owner == code.method() + ";" ? Html() : link(paths_.to(Query::class_info, owner), "Class"),
         link(paths_.to(Query::callers, code.method()), "Callers"),
         link(paths_.to(Query::callees, code.method()), "Calls"), mono(code.method()),
         html(
@@ -155,7 +161,9 @@ class Browser {
       const auto call = calls_.find({method, offset});
       if (call == calls_.end()) continue;
       const std::string& called = *call->second;
-      if (called.empty() || is_platform(called) || !seen.insert(called).second) continue;
+      if (called.find(";->") == std::string::npos || is_platform(called) ||
+          !seen.insert(called).second)
+        continue;
       links += html(" {}", link(path_of(called), member_name(called)));
     }
     return links;
@@ -175,8 +183,7 @@ class Browser {
   }
 
   Html place(const pb::CodePoint& point) const {
-    return link(paths_.to(point),
-                fmt::format("{} at {:04x}", member_name(point.method()), point.offset()));
+    return link(paths_.to(point), member_name(point.method()) + " at " + position(point));
   }
 
   Html points(const List<pb::CodePoint>& all) const {
@@ -238,6 +245,7 @@ class Browser {
       evidence.set_origin(paths_.origin);
       evidence.set_method(flow.sink().method());
       evidence.set_offset(flow.sink().offset());
+      evidence.set_address(flow.sink().address());
       evidence.set_api(flow.sink().api());
       evidence.set_code(flow.sink().code());
       *evidence.add_steps() = flow.source();

@@ -1,9 +1,9 @@
 #include "render/code_html.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
+
+#include "render/words.h"
 
 namespace tripod::render {
 namespace {
@@ -51,6 +51,8 @@ Html highlighted(std::string_view line) {
   while (!line.empty()) {
     const auto [size, style] = first_token(line);
     const Html text = Html::verbatim(line.substr(0, size));
+    // A long line breaks before a call in a chain.
+    if (line[0] == '.') out += html("<wbr>");
     out += style.empty() ? text : html(R"(<span class="{}">{}</span>)", style, text);
     line.remove_prefix(size);
   }
@@ -64,7 +66,7 @@ bool holds(const pb::CodeLine& line, std::uint32_t offset) {
 
 Html code_line(const pb::CodeLine& line, std::string_view text, bool marked, const Html& after) {
   return html("<li{}><span class=\"at\">{}</span><span class=\"text\">{}{}</span>{}</li>\n",
-              marked ? html(R"( class="marked")") : Html(), fmt::format("{:04x}", line.offset()),
+              marked ? html(R"( class="marked")") : Html(), position(line),
               std::string(2 * std::min(line.depth(), kMaxDepth), ' '), highlighted(text), after);
 }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "proto/batch.pb.h"
 #include "render/html.h"
@@ -24,7 +25,32 @@ Html matrix(const pb::Digest& digest, const Links& links) {
                      count(counted.samples(), "sample"), "malicious",
                      static_cast<double>(counted.samples()) / static_cast<double>(most)});
   }
-  return matrix_card("attack", cells);
+  return matrix_cards("techniques", cells);
+}
+
+// The benign are folded away, unless there are no others.
+Html samples_card(const pb::Digest& digest, Table table, const Links& links) {
+  Table benign{.columns = table.columns};
+  const auto first =
+      std::ranges::find(table.rows, "benign", [](const auto& row) { return row[0].text; });
+  if (first != table.rows.begin()) {
+    benign.rows.assign(first, table.rows.end());
+    table.rows.erase(first, table.rows.end());
+  }
+  const bool is_cut = std::exchange(table.omitted, 0) > 0;
+  Html body = table_html(table, links);
+  if (!benign.rows.empty()) {
+    body += html(R"(<details><summary class="soft">{}</summary>{}</details>)",
+                 count(digest.counts().benign(), "benign sample"), table_html(benign, links));
+  }
+  if (is_cut) {
+    const std::string all = "all " + digits(digest.counts().analysed());
+    body += html(R"(<p class="soft">Only the first {} are listed: see {}.</p>)",
+                 table.rows.size() + benign.rows.size(),
+                 links.served ? links.to_page(search_in(digest, "q", ""), all)
+                              : Html("--format csv for " + all));
+  }
+  return card(table.id, table.title, "", body);
 }
 
 }  // namespace
@@ -44,19 +70,16 @@ Html digest_html(const pb::Digest& digest, const Links& links) {
       "class=\"caption\">Batch</p><h1>{}</h1></div>{}{}{}</header>\n",
       digest.batch().name(), tiles(amounts, links), shares(amounts),
       facts_html(digest_facts(digest)));
-  for (Table& table : digest_tables(digest, kMaxRowsInFile)) {
-    if (table.id == "attack") {
-      page += matrix(digest, links);
-    } else if (table.id == "samples" && links.served && table.omitted > 0) {
-      table.omitted = 0;
-      const Html all = "All " + count(digest.counts().analysed(), "sample");
-      page += card(table.id, table.title, "",
-                   html("{}<p>{}</p>", table_html(table, links),
-                        links.to_page(search_in(digest, "q", ""), all)));
-    } else {
-      page += table_card(table, links);
-    }
+  Html contents;
+  Html sections;
+  for (const Table& table : digest_tables(digest, kMaxRowsInFile)) {
+    if (table.rows.empty()) continue;
+    contents += html(R"(<a href="#{}">{}</a>)", table.id, capitalised(table.id));
+    sections += table.id == "techniques" ? matrix(digest, links)
+                : table.id == "samples"  ? samples_card(digest, table, links)
+                                         : table_card(table, links);
   }
+  page += html(R"(<nav class="tabs" aria-label="Sections">{}</nav>{})", contents, sections);
   if (links.served) page += downloads(batch_path(digest.batch().name()));
   return page;
 }

@@ -29,12 +29,8 @@ Row sample_row(const Digest::Entry& entry) {
   const bool by_findings =
       alerts(entry.label()) && !entry.by_analyst() && !entry.findings().empty();
   const bool explains = entry.label() != pb::Verdict::benign || entry.by_analyst();
-  const std::string title = app_title(entry.app_label(), entry.package());
-  const std::string file = shorten(entry.name(), 2 * kMaxNameBytes);
   return {verdict(entry.label()),
-          {.text = title.empty() ? file : title,
-           .note = title.empty() ? "" : file,
-           .samples = {entry.sha256()}},
+          app_cell(entry.sha256(), entry.app_label(), entry.package(), entry.name()),
           words(by_findings ? join(entry.findings(), "; ")
                 : explains  ? entry.reason()
                             : "",
@@ -72,7 +68,8 @@ Facts digest_facts(const Digest& digest) {
                       join({some(counts.analysed(), "analysed"), some(counts.running(), "running"),
                             some(counts.failed(), "failed"), some(counts.cancelled(), "cancelled"),
                             some(counts.skipped(), "skipped (not Android)"),
-                            counts.feeds() == 0 ? "" : count(counts.feeds(), "feed")}))},
+                            counts.feeds() == 0 ? "" : count(counts.feeds(), "feed"),
+                            some(digest.batch().pruned(), "more pruned")}))},
           {"Of the apps", join({some(counts.seen_before(), "seen before"),
                                 some(counts.provisional(), "provisional"),
                                 some(counts.by_analyst(), "ruled on by an analyst"),
@@ -113,10 +110,10 @@ std::vector<Table> digest_tables(const Digest& digest, int most_rows) {
   add({"alerts", "What alerted", "", {"Severity", "Finding", "Samples", "Such as"}},
       digest.alerts(), 0, [largest = most(digest.alerts())](const Digest::Alert& alert) -> Row {
         const std::string& severity = pb::Finding::Severity_Name(alert.severity());
-        return {badge(severity), words(alert.title() + around(" (", alert.rule(), ")")),
+        return {badge(severity), words(alert.title(), alert.rule()),
                 bar(alert.samples(), largest, severity), samples(alert.examples())};
       });
-  add({"attack", "Techniques", "", {"Id", "Technique", "Samples"}}, digest.techniques(), 0,
+  add({"techniques", "Techniques", "", {"Id", "Technique", "Samples"}}, digest.techniques(), 0,
       [largest = most(digest.techniques())](const Digest::TechniqueCount& counted) -> Row {
         return {word(counted.technique().id()), words(counted.technique().name()),
                 bar(counted.samples(), largest, "plain")};

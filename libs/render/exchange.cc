@@ -37,7 +37,7 @@ std::string cite(const pb::Finding& finding) {
   if (!finding.evidence().empty()) {
     const pb::Evidence& first = finding.evidence(0);
     place = first.method().empty() ? first.manifest() + first.file()
-                                   : fmt::format("{} {:04x}", first.method(), first.offset());
+                                   : first.method() + " " + position(first);
     place += around(" inside ", first.origin());
   }
   return fmt::format("{}{}: {} ({}){}", pb::Finding::Severity_Name(finding.severity()),

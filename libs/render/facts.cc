@@ -125,17 +125,20 @@ Facts sample_facts(const pb::Report& report) {
   if (sightings.size() > 1) file.push_back("seen " + count(sightings.size(), "time"));
   const pb::Versions& versions = report.versions();
   const pb::Coverage& coverage = report.coverage();
-  return {{"File", join(file)},
-          {"SHA-256", sample.sha256(), true},
-          {"Bundle", report.bundle_sha256(), true},
-          {"Versions",
-           join({around("ATT&CK Mobile ", versions.attack()), around("rules ", versions.rules()),
-                 around("policy ", versions.policy()),
-                 report.revision() > 1 ? fmt::format("revision {}", report.revision()) : ""})},
-          {"Code", fmt::format("{} in {}; {} from {}", count(coverage.code().methods(), "method"),
-                               count(coverage.code().classes(), "class", "classes"),
-                               count(coverage.reachable_methods(), "reachable", "reachable"),
-                               count(coverage.entry_points(), "entry point"))}};
+  return {
+      {"File", join(file)},
+      {"SHA-256", sample.sha256(), true},
+      {"Bundle", report.bundle_sha256(), true},
+      {"Versions",
+       join({is_binary(sample) ? "" : around("ATT&CK Mobile ", versions.attack()),
+             around("rules ", versions.rules()), around("policy ", versions.policy()),
+             report.revision() > 1 ? fmt::format("revision {}", report.revision()) : ""})},
+      {"Code", is_binary(sample)
+                   ? (report.binaries().empty() ? "" : contents(report.binaries(0)))
+                   : fmt::format("{} in {}; {} from {}", count(coverage.code().methods(), "method"),
+                                 count(coverage.code().classes(), "class", "classes"),
+                                 count(coverage.reachable_methods(), "reachable", "reachable"),
+                                 count(coverage.entry_points(), "entry point"))}};
 }
 
 std::string permissions(const pb::App& app) {
@@ -166,15 +169,11 @@ std::string describe(const pb::Technique& technique) {
   return join({technique.id(), technique.name()}, " ");
 }
 
-std::string attack_version(const List<pb::Technique>& techniques) {
-  return "ATT&CK Mobile" + around(" ", techniques.at(0).attack_version());
-}
-
 std::string techniques_of(const pb::Finding& finding) {
   std::vector<std::string> names;
   for (const pb::Technique& technique : finding.techniques()) names.push_back(describe(technique));
   if (names.empty()) return "none";
-  return join(names) + around(" (", attack_version(finding.techniques()), ")");
+  return join(names) + around(" (", attack_version(finding.techniques(0)), ")");
 }
 
 Facts provenance(const pb::Finding& finding) {

@@ -52,9 +52,7 @@ std::string share(const pb::Finding& finding, std::uint32_t score);
 std::string describe(const pb::Review& review);
 // "T1636.004 SMS Messages".
 std::string describe(const pb::Technique& technique);
-// "ATT&CK Mobile 18.0". There must be a technique.
-std::string attack_version(const List<pb::Technique>& techniques);
-// A finding's techniques with that version, or "none".
+// A finding's techniques with their ATT&CK version, or "none".
 std::string techniques_of(const pb::Finding& finding);
 
 // Who proposed a finding, on what question, and each review.

@@ -1,7 +1,5 @@
 #include "render/finding_html.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/text.h"
@@ -18,7 +16,7 @@ constexpr int kReach = 6;
 constexpr int kCallReach = 1;
 // The findings come worst first, so what these leave out matters least.
 constexpr std::size_t kMaxMethods = 200;
-constexpr std::size_t kOpenTrails = 2;
+constexpr std::size_t kOpenTrails = 3;
 constexpr std::size_t kMaxLineBytes = 600;
 
 std::string shown_line(std::string_view text) { return defang_urls(shorten(text, kMaxLineBytes)); }
@@ -86,8 +84,7 @@ Html FindingWriter::step(const Step& step, const std::string& origin) {
     return html("<details><summary><small>{}</small></summary>{}</details>", step.text, excerpts);
   }
   const pb::CodePoint& point = step.points[0];
-  const std::string place =
-      fmt::format("{} at {:04x}", member_name(point.method()), point.offset());
+  const std::string place = member_name(point.method()) + " at " + position(point);
   const bool is_end = step.role != Role::kVia && !point.api().empty();
   return html("<details><summary><small>{}{}</small><code>{}</code></summary>{}</details>",
               is_end ? html("<b>{}</b> in ", member_name(point.api())) : Html(),
@@ -117,6 +114,7 @@ Html FindingWriter::excerpt(const pb::CodePoint& point, const std::string& origi
   if (lines.empty()) {
     pb::CodeLine line;
     line.set_offset(point.offset());
+    line.set_address(point.address());
     lines = code_line(line, shown_line(point.code().empty() ? point.api() : point.code()), true);
   }
   return html(R"(<ol class="code">{}</ol><div class="where soft">{}</div>)", lines,

@@ -55,7 +55,7 @@ class HtmlFile : public Document {
     index_.push_back(
         {verdict.label(),
          {badge(pb::Verdict::Label_Name(verdict.label())),
-          {.text = app_name(report), .note = report.app().package(), .samples = {sha256}},
+          app_cell(sha256, report.app().label(), report.app().package(), file_name(report)),
           words(verdict.reason(), join({verdict.category(), standing(report.analysis())})),
           {.kind = Cell::Kind::kSamples, .samples = {sha256}},
           number(verdict.score())}});

@@ -54,6 +54,16 @@ std::string span(std::string_view text) {
 
 std::string code(std::string_view raw) { return span(inert(raw)); }
 
+// The sentence's own punctuation stays outside the span.
+std::string odd_words(std::string_view words) {
+  std::string_view inner = words.substr(0, words.find_last_not_of(",;:.") + 1);
+  if (inner.empty()) return span(words);
+  const bool bracketed = inner.size() > 2 && inner.starts_with('(') && inner.ends_with(')');
+  if (bracketed) inner = inner.substr(1, inner.size() - 2);
+  return (bracketed ? "(" : "") + span(inner) +
+         std::string(words.substr(inner.size() + (bracketed ? 1 : 0)));
+}
+
 std::string text(std::string_view raw) {
   const std::string whole = inert(raw);
   std::vector<std::string> parts;
@@ -67,10 +77,10 @@ std::string text(std::string_view raw) {
       odd.append(odd.empty() ? "" : " ").append(word);
       continue;
     }
-    parts.push_back(span(std::exchange(odd, "")));
+    parts.push_back(odd_words(std::exchange(odd, "")));
     parts.emplace_back(word);
   }
-  parts.push_back(span(odd));
+  parts.push_back(odd_words(odd));
   return join(parts, " ");
 }
 
@@ -123,7 +133,7 @@ std::string trail(const Trail& trail) {
     };
     if (step.points.empty()) add_line(step.text);
     for (const pb::CodePoint& point : step.points) {
-      add_line(fmt::format("{} at {:04x}", point.method(), point.offset()));
+      add_line(point.method() + " at " + position(point));
       if (!point.code().empty()) add_line("  " + point.code());
     }
   }

@@ -1,6 +1,5 @@
 #include "render/page.h"
 
-#include <fmt/core.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -75,10 +74,7 @@ Page& Page::tab(std::size_t column) {
   return *this;
 }
 
-Page& Page::offset(std::uint32_t code_units) {
-  append(fmt::format("{:04x}  ", code_units), Ink::kDim);
-  return *this;
-}
+Page& Page::position(const std::string& digits) { return put(digits + "  ", Ink::kDim); }
 
 Page& Page::wrap(std::string_view text, Ink ink) {
   const std::size_t margin = column_;

@@ -24,8 +24,8 @@ class Page {
   Page& put(std::string_view text, Ink ink = Ink::kPlain);
   // Spaces up to `column`, or one space if the line is already there.
   Page& tab(std::size_t column);
-  // A code offset as dexdump writes it, and a gap.
-  Page& offset(std::uint32_t code_units);
+  // An offset or an address, and a gap.
+  Page& position(const std::string& digits);
   // Breaks between words at the page's width, and continues under the column where it began.
   Page& wrap(std::string_view text, Ink ink = Ink::kPlain);
 

@@ -88,8 +88,7 @@ class ReportPage {
     add("sample", "Sample", card(id_ + "sample", "Sample", "", facts_html(about())));
     if (record.rows.empty()) add(record.id, record.title, case_card);
     if (links_.served) {
-      contents_ +=
-          links_.to_page(CodePaths{report_.sample().sha256()}.to(pb::Query::classes), "Code");
+      contents_ += links_.to_page(sample_path(report_.sample().sha256()) + "/code", "Code");
     }
     return html(
         "<article class=\"report\" id=\"{}\">{}{}<nav class=\"tabs\" "
@@ -145,7 +144,7 @@ class ReportPage {
       cells.push_back({technique, "#" + finding_id(findings[0]), "",
                        pb::Finding::Severity_Name(worst.severity())});
     }
-    return matrix_card(id_ + "attack", cells);
+    return matrix_cards(id_ + "attack", cells);
   }
 
   Facts about() const {

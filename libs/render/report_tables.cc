@@ -60,9 +60,8 @@ Table unread(const pb::Report& report) {
   for (const bool main_logic : {true, false}) {
     for (const pb::Gap& gap : report.coverage().gaps()) {
       if (gap.main_logic() != main_logic) continue;
-      table.rows.push_back(
-          {badge(gap.kind(), main_logic ? "unknown" : "plain"),
-           words(describe(gap), main_logic ? "May hold the app's main logic" : "")});
+      table.rows.push_back({badge(gap.kind(), main_logic ? "unknown" : "plain"),
+                            words(describe(gap), main_logic ? "May hold the main logic" : "")});
     }
   }
   if (const std::string leads = unread_leads(report, true); !leads.empty()) {
@@ -165,9 +164,22 @@ Table questions_table(const pb::Report& report) {
 Table techniques_table(const pb::Report& report) {
   Table table{"attack", "Techniques", "", {"Id", "Technique"}};
   for (const auto& [technique, findings] : attributed_techniques(report)) {
-    table.remark = "ATT&CK Mobile" + around(" ", technique->attack_version());
+    table.remark = attack_version(*technique);
     table.rows.push_back(
         {word(technique->id()), words(technique->name(), join(technique->tactics()))});
+  }
+  return table;
+}
+
+Table binaries_table(const pb::Report& report) {
+  Table table{"binaries", "Native code", "", {"File", "What it is"}};
+  for (const pb::Binary& binary : report.binaries()) {
+    table.rows.push_back({{.text = binary.file().empty() ? file_name(report) : binary.file(),
+                           .link = CodePaths{report.sample().sha256()}.to(pb::Query::binaries)},
+                          words(describe(binary) + "; " + contents(binary),
+                                join({around("Packed: ", join(binary.packing())),
+                                      around("Needs ", join(binary.libraries()))},
+                                     ". "))});
   }
   return table;
 }
@@ -186,9 +198,9 @@ Table leads_table(const pb::Report& report) {
 }
 
 std::vector<Table> detail_tables(const pb::Report& report) {
-  return {indicators(report),      unread(report),      rejected(report),
-          questions_table(report), leads_table(report), signers(report),
-          anomalies(report),       children(report),    sightings(report)};
+  return {indicators(report),  unread(report),   rejected(report),       questions_table(report),
+          leads_table(report), signers(report),  binaries_table(report), anomalies(report),
+          children(report),    sightings(report)};
 }
 
 }  // namespace tripod::render

@@ -26,12 +26,10 @@ Table listings(std::string title, const pb::SearchPage& page) {
   for (const pb::Listing& listing : page.listings()) {
     const pb::Verdict& verdict = listing.verdict();
     const std::string& sha256 = listing.sample().sha256();
-    const std::string app = app_title(listing.app().label(), listing.app().package());
-    const std::string file = shorten(listing.name(), 2 * kMaxNameBytes);
     const bool explains = verdict.label() != pb::Verdict::benign || listing.by_analyst();
     table.rows.push_back(
         {badge(pb::Verdict::Label_Name(verdict.label())),
-         {.text = app.empty() ? file : app, .note = app.empty() ? "" : file, .samples = {sha256}},
+         app_cell(sha256, listing.app().label(), listing.app().package(), listing.name()),
          words(explains ? verdict.reason() : "",
                join({remarks_on(listing, verdict.category()),
                      around("found inside ", join(listing.matched()))})),
@@ -43,11 +41,11 @@ Table listings(std::string title, const pb::SearchPage& page) {
 
 Table lanes(const pb::QueueState& queue) {
   Table table{"lanes", "Tasks", "", {"Stage", "Waiting", "Running", "State"}};
-  std::uint64_t most = 0;
-  for (const auto& lane : queue.lanes()) most = std::max(most, lane.queued());
+
   for (const auto& lane : queue.lanes()) {
     const bool busy = lane.running() > 0 || lane.queued() > 0;
-    table.rows.push_back({words(lane.name(), lane.backend()), bar(lane.queued(), most, "running"),
+    table.rows.push_back({{.kind = Kind::kWord, .text = lane.name(), .note = lane.backend()},
+                          number(lane.queued()),
                           number(lane.running()),
                           !lane.paused().empty() ? badge("paused")
                           : busy                 ? badge("busy", "running")
@@ -59,7 +57,7 @@ Table lanes(const pb::QueueState& queue) {
 Table workers(const pb::QueueState& queue) {
   Table table{"workers", "Workers", "", {"Stage", "Host", "Running"}};
   for (const auto& worker : queue.workers()) {
-    table.rows.push_back({words(worker.stage()),
+    table.rows.push_back({word(worker.stage()),
                           word(worker.node().empty() ? "this one" : worker.node()),
                           number(worker.running())});
   }
@@ -191,7 +189,7 @@ Html search_html(const Parameters& asked, const Result<pb::SearchPage>& found) {
   Html fields = html(
       R"({}<label><span class="caption">Verdict</span><select name="label">{}</select></label>{}{})",
       input("q", "Search", "Hash, package, host, technique or tag"), labels,
-      input("batch", "Batch", ""), input("since", "Since", "7d or 2030-06-30"));
+      input("batch", "Batch", ""), input("since", "Since", "7d, or a date"));
   // Links lead here with these, and a user need not type them.
   for (const char* name : {"package", "signer", "indicator", "tag"}) {
     if (!values[name].empty()) fields += input(name, name, "");

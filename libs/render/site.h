@@ -41,6 +41,7 @@ Html case_form(const std::string& sha256);
 
 struct CodeView {
   std::string app;  // Its name.
+  bool is_binary = false;
   CodePaths paths;
   pb::Query query;
   std::optional<std::uint32_t> marked;  // An offset.

@@ -166,8 +166,10 @@ class Stix : public Document {
   std::string add_technique(const pb::Technique& technique) {
     std::vector<std::string> phases;
     for (const std::string& tactic : technique.tactics()) {
-      phases.push_back(object(
-          {{"kill_chain_name", exact("mitre-mobile-attack")}, {"phase_name", exact(tactic)}}));
+      phases.push_back(
+          object({{"kill_chain_name",
+                   exact(technique.enterprise() ? "mitre-attack" : "mitre-mobile-attack")},
+                  {"phase_name", exact(tactic)}}));
     }
     std::string page = technique.id();
     std::ranges::replace(page, '.', '/');

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/split.h"
+#include "base/text.h"
 
 namespace tripod::render {
 namespace {
@@ -44,7 +46,8 @@ void put_column(Page& page, const Cell& cell, std::size_t width) {
   page.put(" " + std::string(length + 1, '#'), ink_of(cell.tone));
 }
 
-// The short cells in columns, and to their right the others, each on lines of its own.
+// The short cells in columns, and to their right the others, each on lines of its own, and then
+// all their notes.
 void put_row(Page& page, const Table& table, const std::vector<Cell>& row,
              const std::vector<std::size_t>& widths) {
   std::size_t margin = 2;
@@ -53,18 +56,20 @@ void put_row(Page& page, const Table& table, const std::vector<Cell>& row,
     if (!plain(row[i]).empty()) put_column(page.tab(margin), row[i], widths[i]);
     margin += widths[i] + 2 + (row[i].kind == Kind::kBar ? kBarWidth + 1 : 0);
   }
-  Ink ink = Ink::kPlain;
+  std::vector<std::string> notes;
   for (std::size_t i = 0; i < row.size(); ++i) {
     if (is_column(row[i], table.columns[i])) continue;
-    const std::string text = plain(row[i]);
-    const auto lines =
-        row[i].kind == Kind::kProse ? split(text, '\n') : std::vector<std::string_view>{text};
+    const Cell& cell = row[i];
+    notes.push_back(cell.kind == Kind::kSamples ? around("such as ", plain(cell)) : cell.note);
+    const auto lines = cell.kind == Kind::kProse ? split(cell.text, '\n')
+                                                 : std::vector<std::string_view>{cell.text};
     for (const std::string_view line : lines) {
-      if (!line.empty()) page.tab(margin).wrap(line, ink).end();
+      if (!line.empty())
+        page.tab(margin).wrap(line, cell.samples.empty() ? Ink::kPlain : Ink::kBold).end();
     }
-    if (!text.empty()) ink = Ink::kDim;
-    if (!row[i].note.empty()) page.tab(margin).wrap(row[i].note, Ink::kDim).end();
   }
+  if (const std::string below = join(notes, "; "); !below.empty())
+    page.tab(margin).wrap(below, Ink::kDim).end();
   if (page.column() > 0) page.end();
 }
 
@@ -92,6 +97,16 @@ Cell bar(std::uint64_t value, std::uint64_t most, std::string tone) {
 Cell samples(const List<std::string>& hashes) {
   return {.kind = Kind::kSamples,
           .samples = {hashes.begin(), hashes.begin() + std::min(hashes.size(), kFewSamples)}};
+}
+
+Cell app_cell(const std::string& sha256, std::string_view label, std::string_view package,
+              std::string_view file) {
+  std::vector<std::string> names;
+  for (const std::string_view name : {label, package, file}) {
+    if (!name.empty()) names.push_back(shorten(name, 2 * kMaxNameBytes));
+  }
+  const std::string best = names.empty() ? short_hash(sha256) : std::exchange(names[0], "");
+  return {.text = best, .note = join(names), .samples = {sha256}};
 }
 
 std::string Table::omission() const {

@@ -40,6 +40,9 @@ Cell number(std::uint64_t value);
 Cell bar(std::uint64_t value, std::uint64_t most, std::string tone);
 // The first few.
 Cell samples(const List<std::string>& hashes);
+// Leads to the report. It shows the best name that there is, and the others below it.
+Cell app_cell(const std::string& sha256, std::string_view label, std::string_view package,
+              std::string_view file);
 
 // One with no rows is not shown.
 struct Table {
@@ -69,6 +72,7 @@ std::string remarks_on(const Record& record, const std::string& category) {
 Table case_table(const pb::Report& report);
 Table questions_table(const pb::Report& report);
 Table techniques_table(const pb::Report& report);
+Table binaries_table(const pb::Report& report);
 Table leads_table(const pb::Report& report);
 // Indicators, what was not read, rejected claims, and the rest, in the order to show them.
 std::vector<Table> detail_tables(const pb::Report& report);

@@ -50,6 +50,7 @@ class ReportWriter {
     }
     indicators();
     put_signers(page_, report_.signers());
+    if (complete_ || is_binary(report_.sample())) put_table(page_, binaries_table(report_));
     put_anomalies(page_, report_.anomalies());
     children();
     unread();
@@ -159,8 +160,7 @@ class ReportWriter {
   void techniques() {
     const std::vector<Attributed> attributed = attributed_techniques(report_);
     if (attributed.empty()) return;
-    page_.section(
-        around("Techniques (ATT&CK Mobile ", attributed[0].technique->attack_version(), ")"));
+    page_.section(around("Techniques (", attack_version(*attributed[0].technique), ")"));
     for (const auto& [technique, findings] : attributed) {
       page_.tab(2).put(technique->id()).tab(14);
       page_.wrap(technique->name() + around(" (", join(technique->tactics()), ")")).end();

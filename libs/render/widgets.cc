@@ -29,8 +29,8 @@ Html content(const Cell& cell, const Links& links) {
       return badge_html(cell.text, cell.tone);
     case Kind::kBar:
       return html(
-          R"(<svg aria-hidden="true"><rect class="{}" rx="4" height="100%" width="{}"/></svg>{})",
-          cell.tone, percent(cell.share == 0 ? 0 : std::max(cell.share, 0.02)), cell.text);
+          R"(<span>{}</span><svg aria-hidden="true"><rect class="{}" rx="4" height="100%" width="{}"/></svg>)",
+          cell.text, cell.tone, percent(std::max(cell.share, 0.02)));
     case Kind::kSamples:
       for (const std::string& hash : cell.samples) {
         out += html("{} ", links.to_sample(hash, html("<code>{}</code>", short_hash(hash))));
@@ -68,6 +68,30 @@ Html matrix_cell(const MatrixCell& cell) {
   return html(R"(<li class="{} heat{}">{}</li>)", cell.tone, static_cast<int>(cell.heat * 2.5),
               cell.href.empty() ? html("<div>{}</div>", inside)
                                 : html(R"(<a href="{}">{}</a>)", cell.href, inside));
+}
+
+Html matrix_card(const std::string& id, const std::vector<MatrixCell>& cells) {
+  if (cells.empty()) return {};
+  // A later ATT&CK may have more.
+  std::vector<std::string_view> tactics(kTactics.begin(), kTactics.end());
+  if (cells[0].technique->enterprise())
+    tactics.insert(tactics.begin(), {"reconnaissance", "resource-development"});
+  for (const MatrixCell& cell : cells) {
+    for (const std::string& tactic : cell.technique->tactics()) {
+      if (std::ranges::count(tactics, tactic) == 0) tactics.emplace_back(tactic);
+    }
+  }
+  Html columns;
+  for (const std::string_view tactic : tactics) {
+    Html items;
+    for (const MatrixCell& cell : cells) {
+      if (std::ranges::count(cell.technique->tactics(), tactic) > 0) items += matrix_cell(cell);
+    }
+    columns += html(R"(<li class="{}"><h3>{}</h3>{}</li>)", items.empty() ? "idle" : "plain",
+                    tactic_name(tactic), unless_empty("<ul>{}</ul>", items));
+  }
+  return card(id, attack_version(*cells[0].technique), "",
+              html(R"(<ol class="matrix">{}</ol>)", columns));
 }
 
 }  // namespace
@@ -171,26 +195,12 @@ Html shares(const std::vector<Amount>& amounts, std::uint64_t whole) {
   return html(R"(<svg class="shares" role="img" aria-label="{}">{}</svg>)", join(spoken), parts);
 }
 
-Html matrix_card(const std::string& id, const std::vector<MatrixCell>& cells) {
-  if (cells.empty()) return {};
-  // A later ATT&CK may have more.
-  std::vector<std::string_view> tactics(kTactics.begin(), kTactics.end());
-  for (const MatrixCell& cell : cells) {
-    for (const std::string& tactic : cell.technique->tactics()) {
-      if (std::ranges::count(tactics, tactic) == 0) tactics.emplace_back(tactic);
-    }
-  }
-  Html columns;
-  for (const std::string_view tactic : tactics) {
-    Html items;
-    for (const MatrixCell& cell : cells) {
-      if (std::ranges::count(cell.technique->tactics(), tactic) > 0) items += matrix_cell(cell);
-    }
-    columns += html(R"(<li class="{}"><h3>{}</h3>{}</li>)", items.empty() ? "idle" : "plain",
-                    tactic_name(tactic), unless_empty("<ul>{}</ul>", items));
-  }
-  return card(id, "ATT&CK Mobile" + around(" ", cells[0].technique->attack_version()), "",
-              html(R"(<ol class="matrix">{}</ol>)", columns));
+Html matrix_cards(const std::string& id, const std::vector<MatrixCell>& cells) {
+  std::vector<MatrixCell> mobile;
+  std::vector<MatrixCell> enterprise;
+  for (const MatrixCell& cell : cells)
+    (cell.technique->enterprise() ? enterprise : mobile).push_back(cell);
+  return html("{}{}", matrix_card(id, mobile), matrix_card(mobile.empty() ? id : "", enterprise));
 }
 
 }  // namespace tripod::render

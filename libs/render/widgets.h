@@ -52,7 +52,8 @@ struct MatrixCell {
   std::string tone;
   double heat = 0;  // From 0 to 1.
 };
-// Every tactic of ATT&CK Mobile in order, with the techniques of `cells` under theirs.
-Html matrix_card(const std::string& id, const std::vector<MatrixCell>& cells);
+// Every tactic in order, with the techniques of `cells` under theirs: a card for each of Mobile
+// and Enterprise that has any.
+Html matrix_cards(const std::string& id, const std::vector<MatrixCell>& cells);
 
 }  // namespace tripod::render

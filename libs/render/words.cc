@@ -68,6 +68,13 @@ std::string capitalised(std::string text) {
   return text;
 }
 
+std::string offset_digits(std::uint32_t code_units) { return fmt::format("{:04x}", code_units); }
+
+std::string attack_version(const pb::Technique& technique) {
+  return (technique.enterprise() ? "ATT&CK Enterprise" : "ATT&CK Mobile") +
+         around(" ", technique.attack_version());
+}
+
 std::string member_name(std::string_view member) {
   auto [owner, name] = split_once(member, ";->");
   if (name.empty()) return shorten(member, 2 * kMaxNameBytes);
@@ -112,10 +119,21 @@ std::string describe(const pb::Gap& gap) {
   return join({join({gap.origin(), gap.where()}, "!/"), gap.reason()}, ": ");
 }
 
+std::string describe(const pb::Binary& binary) {
+  return join({pb::Sample::Format_Name(binary.format()), binary.machine(), binary.kind(),
+               join(binary.traits())});
+}
+
+std::string contents(const pb::Binary& binary) {
+  return join({count(binary.functions(), "function"), count(binary.import_count(), "import"),
+               count(binary.export_count(), "export")});
+}
+
 pb::CodePoint cited_point(const pb::Evidence& evidence) {
   pb::CodePoint cited;
   cited.set_method(evidence.method());
   cited.set_offset(evidence.offset());
+  cited.set_address(evidence.address());
   cited.set_api(evidence.api());
   cited.set_code(evidence.code());
   return cited;
@@ -129,7 +147,7 @@ void put_points(Page& page, std::span<const pb::CodePoint* const> points) {
       if (previous != nullptr) page.tab(margin);
       page.put(point->method(), Ink::kCyan).end();
     }
-    page.tab(margin + 2).offset(point->offset());
+    page.tab(margin + 2).position(position(*point));
     page.put(point->code().empty() ? point->api() : point->code()).end();
     previous = point;
   }
@@ -139,7 +157,7 @@ void put_route(Page& page, std::size_t indent, const pb::Route& route) {
   if (route.has_entry()) page.field(indent, "Trigger", trigger(route));
   for (std::string_view label = "Path"; const pb::CodePoint& call : route.path()) {
     page.label(indent, std::exchange(label, "")).put(call.method(), Ink::kCyan);
-    page.put(fmt::format(" at {:04x}", call.offset()), Ink::kDim).end();
+    page.put(" at " + position(call), Ink::kDim).end();
   }
 }
 
@@ -181,7 +199,7 @@ void put_anomalies(Page& page, const List<pb::Anomaly>& anomalies) {
 
 void put_gap(Page& page, const pb::Gap& gap) {
   page.tab(2).put(gap.kind(), gap.main_logic() ? Ink::kYellow : Ink::kDim).tab(14);
-  page.wrap(describe(gap) + (gap.main_logic() ? " (may hold the app's main logic)" : ""));
+  page.wrap(describe(gap) + (gap.main_logic() ? " (may hold the main logic)" : ""));
   page.end();
 }
 

@@ -34,6 +34,21 @@ std::string minute(std::string_view time);
 std::string short_hash(std::string_view sha256);
 std::string capitalised(std::string text);
 
+// Where a CodePoint, an Evidence or a CodeLine is: its offset as dexdump writes it, or in native
+// code its address.
+std::string offset_digits(std::uint32_t code_units);
+template <class Place>
+std::string position(const Place& place) {
+  return place.address().empty() ? offset_digits(place.offset()) : place.address();
+}
+
+// "ATT&CK Mobile 18.0", or Enterprise for a stand-alone binary's technique.
+std::string attack_version(const pb::Technique& technique);
+inline bool is_binary(const pb::Sample& sample) {
+  return sample.format() == pb::Sample::elf || sample.format() == pb::Sample::pe ||
+         sample.format() == pb::Sample::macho;
+}
+
 // "Inbox.post", from La/Inbox;->post()V.
 std::string member_name(std::string_view member);
 // "provisional" or "not reviewed"; nothing if no model is still to come.
@@ -52,6 +67,10 @@ std::string trigger(const pb::Route& route);
 std::string test_key(const pb::Signer& signer);
 std::string describe(const pb::Anomaly& anomaly);
 std::string describe(const pb::Gap& gap);
+// "elf, arm64, library, stripped".
+std::string describe(const pb::Binary& binary);
+// "12 functions, 3 imports, 1 export".
+std::string contents(const pb::Binary& binary);
 
 pb::CodePoint cited_point(const pb::Evidence& evidence);
 // Steps that share a line of code, once. The last, which must exist, keeps its own offset.

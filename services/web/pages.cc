@@ -217,10 +217,11 @@ Result<Response> code(const Request& request, Session& session) {
   const pb::Report report = TRIPOD_TRY(session.report(sha256, 0));
   if (report.revision() == 0) return no_report(sha256);
   render::CodeView view{.app = render::app_name(report),
+                        .is_binary = render::is_binary(report.sample()),
                         .paths = {sha256, text(request, "origin")},
                         .marked = number(request, "at")};
   pb::Query& query = view.query;
-  pb::Query::Kind kind = pb::Query::classes;
+  pb::Query::Kind kind = view.is_binary ? pb::Query::binaries : pb::Query::classes;
   pb::Query::Kind_Parse(request.parameter("kind"), &kind);
   query.set_kind(kind);
   query.set_subject(text(request, "subject"));

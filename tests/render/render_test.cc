@@ -236,8 +236,8 @@ TEST(Terminal, ADigestIsInColumnsAndSaysWhatItLeftOut) {
 
 Samples, the worst first
   malicious  0123456789ab  130  Torch
-                                a.apk
                                 Forwards SMS
+                                a.apk
   1,203 more not shown: see --format json
 
 New indicators
@@ -304,6 +304,22 @@ TEST(Documents, ExportOnlyTheIndicatorsThatAFindingCites) {
                              Not(HasSubstr("help"))));
 }
 
+TEST(Documents, GiveNativeCodeItsAddressAndItsOwnMatrix) {
+  pb::Report binary = alert();
+  binary.mutable_sample()->set_sha256("ef56");
+  binary.mutable_findings(0)->mutable_evidence(0)->set_address("0x14000001a");
+  binary.mutable_findings(0)->mutable_techniques(0)->set_enterprise(true);
+  for (const std::string& text :
+       {terminal(binary, {}), written("markdown", binary), written("html", binary)}) {
+    EXPECT_THAT(text, testing::AllOf(HasSubstr("0x14000001a"), HasSubstr("CK Enterprise 18.0")));
+  }
+  EXPECT_THAT(written("stix", binary), HasSubstr(R"("kill_chain_name":"mitre-attack")"));
+  const auto layers = make_navigator({});
+  for (const pb::Report& report : {alert(), binary}) layers->add(report);
+  EXPECT_THAT(layers->finish(),
+              testing::MatchesRegex(R"(\[.*"mobile-attack".*"enterprise-attack".*\]\s)"));
+}
+
 TEST(Html, ShowsTheLinesAroundACitedOneOrSaysWhyNot) {
   int asked = 0;
   const auto numbered = [&](const auto& /*sha256*/, const auto& /*origin*/,
@@ -327,7 +343,7 @@ TEST(Html, ShowsTheLinesAroundACitedOneOrSaysWhyNot) {
     return fail("it was pruned");
   };
   EXPECT_THAT(written("html", alert(), {pruned}),
-              testing::AllOf(HasSubstr("it was pruned"), HasSubstr("sms.getMessageBody()")));
+              testing::AllOf(HasSubstr("it was pruned"), HasSubstr("getMessageBody()")));
   EXPECT_EQ(asked, 1);
 }
 

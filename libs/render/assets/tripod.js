@@ -55,7 +55,8 @@ const keys = new Map([
 async function refresh() {
   const live = document.querySelector("[data-live]");
   if (!live) return;
-  if (!document.hidden && document.getSelection().isCollapsed) {
+  const inUse = !document.getSelection().isCollapsed || live.querySelector("details[open]");
+  if (!document.hidden && !inUse) {
     let fresh = null;
     try {
       const reply = await fetch(location.href);
