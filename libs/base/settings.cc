@@ -74,6 +74,7 @@ Result<> read_variables(const Environment& environment, const std::string& prefi
     std::string name = prefix + field.name();
     std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::toupper(c); });
     if (field.message_type() != nullptr) {
+      if (field.is_repeated()) continue;
       Message& section = *message.GetReflection()->MutableMessage(&message, &field);
       TRIPOD_TRY(read_variables(environment, name + "_", section));
     } else if (const auto text = variable(environment, name)) {

@@ -17,6 +17,7 @@ struct SettingsFlags {
   std::optional<std::string> spool;
   std::optional<std::string> model_url;  // Empty: rules only, whatever else is configured.
   std::optional<std::string> model;
+  std::optional<std::string> profile;
 };
 
 using Environment = std::map<std::string, std::string>;
