@@ -24,6 +24,8 @@ Style stdout_style();
 // Ends with a line end. URLs and hosts are defanged.
 std::string terminal(const pb::Report& report, const Style& style);
 std::string terminal(const pb::Digest& digest, const Style& style);
+// The answer to an analyst's question, and what became of its claim.
+std::string terminal(const pb::Exchange& exchange, const Style& style);
 
 // One page of the answer to `query`. The texts of successive pages join up.
 std::string terminal(const pb::Query& query, const pb::Answer& answer, const Style& style);

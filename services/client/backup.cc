@@ -21,7 +21,7 @@ namespace fs = std::filesystem;
 void print(Output& output, std::string_view verb, const pb::BackupSummary& summary) {
   output.record(summary,
                 fmt::format("{} {}: the store of {}, with {}; {} copied\n", verb,
-                            printable(summary.path()), printable(to_the_minute(summary.time())),
+                            printable(summary.path()), printable(render::minute(summary.time())),
                             render::count(summary.samples(), "sample file"),
                             render::file_size(summary.copied_bytes())));
 }

@@ -27,7 +27,7 @@ Result<> list_batches(Session& session) {
     const std::string state =
         batch.running() == 0 ? "" : fmt::format("  ({} running)", batch.running());
     session.output().record(
-        batch, fmt::format("{}  {:>13}  {}{}\n", to_the_minute(batch.started()),
+        batch, fmt::format("{}  {:>13}  {}{}\n", render::minute(batch.started()),
                            render::count(batch.files(), "file"), printable(batch.name()), state));
   }
   return {};

@@ -27,6 +27,7 @@ struct Command {
   // Called only if the command is named, so that other commands start no slower. It returns what
   // to do once the options are read, which is null for a command that only groups others.
   std::function<Action(Options&)> declare;
+  std::string group = "Commands";  // Its heading in the help.
 };
 
 struct Option {

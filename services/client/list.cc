@@ -26,7 +26,7 @@ struct ListRequest {
 };
 
 std::string remarks(const pb::Listing& listing) {
-  const std::string last = to_the_minute(listing.last_seen());
+  const std::string last = render::minute(listing.last_seen());
   return render::join(
       {listing.times_seen() > 1 ? fmt::format("seen {} times, last {}", listing.times_seen(), last)
                                 : last,
@@ -44,7 +44,7 @@ void print(Output& output, pb::Listing listing, bool sightings) {
   if (!sightings) return;
   for (const pb::Sighting& sighting : listing.sightings()) {
     const std::string line =
-        fmt::format("    {}  {}{}", to_the_minute(sighting.time()), store::full_name(sighting),
+        fmt::format("    {}  {}{}", render::minute(sighting.time()), store::full_name(sighting),
                     render::around("  (batch ", sighting.batch(), ")"));
     output.record(sighting, printable(line) + "\n");
   }
@@ -61,7 +61,7 @@ void explain_nothing(Session& session, const ListRequest& request) {
       if (!jobs || jobs->front().revision() != 0) continue;
       const pb::JobStatus& job = jobs->front();
       Output::note(fmt::format("{} was seen as {}, and has no report ({}): {}",
-                               job.sha256().substr(0, kShortHash), job.name(),
+                               render::short_hash(job.sha256()), job.name(),
                                pb::Job::State_Name(job.state()), job.reason()));
     }
   }
@@ -89,7 +89,7 @@ Result<> list(Session& session, const ListRequest& request) {
   if (!search.after().empty() && !output.is_broken()) {
     Output::note(
         fmt::format("there are more: add --after {} for the next page, or --limit 0 for all",
-                    search.after().substr(0, kShortHash)));
+                    render::short_hash(search.after())));
   }
   return {};
 }

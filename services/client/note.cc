@@ -73,7 +73,7 @@ std::string describe(const pb::CaseRecord& record) {
   const auto add = [&](std::string_view kind, const std::string& head, const auto& by,
                        std::string_view body) {
     text += fmt::format("{:<8} {}  {}, {}\n", kind, printable(head), printable(by.author()),
-                        to_the_minute(by.time()));
+                        render::minute(by.time()));
     for (const std::string_view line : split(body, '\n'))
       text += fmt::format("{:9}{}\n", "", printable(line));
   };

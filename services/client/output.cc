@@ -15,14 +15,14 @@ namespace {
 template <class Record>
 std::string verdict_line(const Record& record, std::string_view name) {
   const std::string& package = record.app().package();
-  return fmt::format("{}  {:<10}  {}  {}{}\n", record.sample().sha256().substr(0, kShortHash),
+  return fmt::format("{}  {:<10}  {}  {}{}\n", render::short_hash(record.sample().sha256()),
                      pb::Verdict::Label_Name(record.verdict().label()),
                      package.empty() ? "-" : printable(package), printable(name),
                      render::around("  (", render::standing(record.analysis()), ")"));
 }
 
 std::string job_line(const pb::JobStatus& job) {
-  return fmt::format("{}  {:<10}  {}: {}\n", job.sha256().substr(0, kShortHash),
+  return fmt::format("{}  {:<10}  {}: {}\n", render::short_hash(job.sha256()),
                      pb::Job::State_Name(job.state()), printable(job.name()),
                      printable(job.reason()));
 }
@@ -44,7 +44,7 @@ std::string change_line(const pb::Rescored& change) {
   parts.push_back(render::around("gained ", render::join(change.gained())));
   parts.push_back(render::around("lost ", render::join(change.lost())));
   note("revision", change.earlier_revision(), change.revision());
-  return fmt::format("{}  {:<10}  {}  {}: {}\n", change.sample().sha256().substr(0, kShortHash),
+  return fmt::format("{}  {:<10}  {}  {}: {}\n", render::short_hash(change.sample().sha256()),
                      word(is.label()), change.package().empty() ? "-" : printable(change.package()),
                      printable(change.name()), printable(render::join(parts, "; ")));
 }

@@ -15,9 +15,6 @@ namespace tripod::client {
 inline constexpr int kExitLabelReached = 1;
 inline constexpr int kExitError = 2;
 
-// Digits of a hash in a line of text.
-inline constexpr std::size_t kShortHash = 12;
-
 struct OutputOptions {
   bool json = false;
   bool verbose = false;

@@ -37,7 +37,7 @@ std::string describe(const pb::PruneSummary& summary) {
          fmt::format(
              "{} the {} of {} from before {}: {}{}\n", summary.dry_run() ? "Would prune" : "Pruned",
              summary.kind() == Request::samples ? "files" : Request::Kind_Name(summary.kind()),
-             render::count(summary.samples(), "sample"), to_the_minute(summary.before()),
+             render::count(summary.samples(), "sample"), render::minute(summary.before()),
              render::file_size(summary.bytes()),
              summary.kept() == 0
                  ? ""

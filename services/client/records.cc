@@ -4,6 +4,7 @@
 #include "client/commands.h"
 #include "client/trace.h"
 #include "proto/search.pb.h"
+#include "render/words.h"
 #include "store/directory.h"
 #include "store/terms.h"
 
@@ -94,11 +95,6 @@ Result<> require_store(const Session& session) {
   TRIPOD_TRY(store::read_format(data_dir));
   if (std::error_code absent; exists(store::database_path(data_dir), absent)) return {};
   return fail("there is no store in {}", data_dir);
-}
-
-std::string to_the_minute(std::string_view time) {
-  if (time.size() < 16) return std::string(time);
-  return fmt::format("{} {} UTC", time.substr(0, 10), time.substr(11, 5));
 }
 
 Action show_command(Options& options) {

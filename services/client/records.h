@@ -29,7 +29,4 @@ Result<> for_each_sample(Session& session, const Hashes& hashes, const TakeJobs&
 // An Error if the data directory holds no database, as when its name is mistyped.
 Result<> require_store(const Session& session);
 
-// A stored time as "2030-06-30 12:00 UTC".
-std::string to_the_minute(std::string_view time);
-
 }  // namespace tripod::client

@@ -147,7 +147,7 @@ class Scan {
       output_.error(
           fmt::format("{}: {}; its report is provisional, from the rules alone, and 'tripod retry "
                       "{}' completes it",
-                      sample.name, job.reason(), job.sha256().substr(0, kShortHash)));
+                      sample.name, job.reason(), render::short_hash(job.sha256())));
     }
     return {};
   }

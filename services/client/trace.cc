@@ -5,6 +5,7 @@
 #include "base/split.h"
 #include "base/text.h"
 #include "proto/transcript.pb.h"
+#include "render/words.h"
 
 namespace tripod::client {
 namespace {
@@ -24,7 +25,7 @@ std::string heading(std::size_t number, const pb::RecordedCall& call) {
   const std::string source =
       call.replayed_from().empty()
           ? fmt::format("{:.1f} s", call.milliseconds() / 1000.0)
-          : "replayed from the record of " + call.replayed_from().substr(0, kShortHash);
+          : "replayed from the record of " + render::short_hash(call.replayed_from());
   return printable(fmt::format("Call {}: {}{}, {}; {} + {} tokens, {}", number, call.agent(),
                                call.lead() == 0 ? "" : fmt::format(" of lead {}", call.lead()),
                                pb::RecordedCall::Outcome_Name(call.outcome()),
@@ -64,7 +65,7 @@ Result<> show_trace(Session& session, const pb::Report& report) {
   wanted.set_transcript(report.usage().transcript());
   const pb::Trace trace = TRIPOD_TRY(session.ask<pb::Trace>(wanted));
   if (trace.calls().empty()) {
-    Output::note(wanted.sha256().substr(0, kShortHash) + ": no model call is recorded");
+    Output::note(render::short_hash(wanted.sha256()) + ": no model call is recorded");
   }
   session.output().record(trace, trace.calls().empty() ? "" : trace_text(trace));
   return {};

@@ -25,7 +25,7 @@ std::string text_of(const pb::Relative& found) {
   const std::string share =
       found.has_similarity() ? fmt::format("{:.0f}%", 100 * found.similarity()) : "-";
   page.put(fmt::format("{:>4}", share), Ink::kBold)
-      .put(fmt::format("  {}  {:<10}  {}", listing.sample().sha256().substr(0, client::kShortHash),
+      .put(fmt::format("  {}  {:<10}  {}", render::short_hash(listing.sample().sha256()),
                        pb::Verdict::Label_Name(listing.verdict().label()),
                        render::join({listing.app().package(), listing.name()}, "  ")))
       .end();
@@ -72,7 +72,7 @@ Result<> similar(client::Session& session, const std::string& hash, const std::s
       relatives.empty()
           ? fmt::format("no stored sample shares {}% of its code", wanted.least_percent)
           : fmt::format("'tripod similar {} {}' shows what differs", hash,
-                        relatives[0].relative().sample().sha256().substr(0, client::kShortHash)));
+                        render::short_hash(relatives[0].relative().sample().sha256())));
   return {};
 }
 
