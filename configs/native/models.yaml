@@ -18,6 +18,7 @@ interests:
 # on_socket     The function that it acts as when its first argument is a socket.
 # looks_up      The argument that names the function which it returns.
 # starts        The argument that is a function, to be run on the next argument.
+# record_bytes  The size of the list or the structure that the last of `reads` points to.
 # arity         How many arguments it has.
 # A name that ends in * is a prefix. Any other function passes nothing on.
 models:
@@ -31,14 +32,15 @@ models:
   - {functions: [getaddrinfo, gethostbyname, inet_addr], reads: [0], returns: true, arity: 1}
   - {functions: [recv, recvfrom, SSL_read, mbedtls_ssl_read, InternetReadFile, WinHttpReadData],
      source: network.receive, writes: 1, arity: 3}
-  - {functions: [dup2, dup3], reads: [0], sink: native.descriptor, arity: 2}
+  - {functions: [dup2, dup3], on_socket: socket_dup, arity: 2}
+  - {functions: [socket_dup], reads: [0], sink: native.descriptor}
 
   - {functions: [system, wsystem, popen, wpopen, WinExec], reads: [0], sink: command.exec, arity: 1}
-  - {functions: [execv, execve, execvp, execvpe], reads: [0, 1], sink: command.exec, arity: 2}
+  - {functions: [execv, execve, execvp, execvpe], reads: [0, 1], record_bytes: 32, sink: command.exec, arity: 2}
   - {functions: [execl, execle, execlp], reads: [0, 1, 2, 3], sink: command.exec, arity: 4}
-  - {functions: [posix_spawn, posix_spawnp], reads: [1, 4], sink: command.exec, arity: 5}
+  - {functions: [posix_spawn, posix_spawnp], reads: [1, 4], record_bytes: 32, sink: command.exec, arity: 5}
   # Argument 8 holds the handles that become the new process's input and output.
-  - {functions: [CreateProcess], reads: [0, 1, 8], sink: command.exec, arity: 10}
+  - {functions: [CreateProcess], reads: [0, 1, 8], record_bytes: 104, sink: command.exec, arity: 10}
   - {functions: [ShellExecute], reads: [2, 3], sink: command.exec, arity: 6}
   - {functions: [fexecve, execveat, NSCreateObjectFileImageFromMemory], reads: [0], sink: native.memory_exec}
   - {functions: [dlsym, GetProcAddress], looks_up: 1, arity: 2}

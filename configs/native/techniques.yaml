@@ -77,7 +77,7 @@ techniques:
     name: Non-Application Layer Protocol
     tactics: [command-and-control]
     minimum: present
-    shown_by: [native.descriptor, native.socket, network.socket, network.receive]
+    shown_by: [native.descriptor, native.socket, native.shell_socket, network.socket, network.receive]
     summary: Takes commands over a bare socket.
   - id: T1098.004
     name: SSH Authorized Keys

@@ -97,9 +97,10 @@ Result<pb::Versions> stage_versions(const fs::path& programs, const fs::path& ov
     return sha256(as_bytes(parts)).substr(0, 16);
   };
   pb::Versions versions;
-  versions.set_extractor(version(
-      {kExtractor, "tripod-extractor-child", "tripod-extractor-feed", "tripod-extractor-yara"},
-      {"rules", "prompts", "playbooks", "policy.yaml", "techniques.yaml"}));
+  versions.set_extractor(
+      version({kExtractor, "tripod-extractor-child", "tripod-extractor-feed",
+               "tripod-extractor-native", "tripod-extractor-yara"},
+              {"rules", "prompts", "playbooks", "policy.yaml", "techniques.yaml"}));
   versions.set_rules(version({kRanker}, {"prompts", "playbooks", "policy.yaml"}));
   versions.set_summarizer(version({kSummarizer}, {"rules", "prompts", "playbooks", "policy.yaml"}));
   versions.set_prompts(version({kExplorer, kReviewer}, {"rules", "policy.yaml"}));

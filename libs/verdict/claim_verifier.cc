@@ -167,6 +167,7 @@ class CitationChecker {
       pb::CodePoint point;
       point.set_method(method);
       point.set_offset(line.offset());
+      point.set_address(line.address());
       consider(cite(point, {}, route));
       if (on_a_flow(method)) best.set_grade(pb::Evidence::reachable);
     }

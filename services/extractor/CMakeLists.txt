@@ -15,10 +15,13 @@ extractor_part(launcher SOURCES admission.cc child.cc yara.cc LINKS extractor_ch
 extractor_part(broker SOURCES broker.cc pool.cc unpack.cc LINKS extractor_launcher tripod_store)
 # Inside it.
 extractor_part(confined SOURCES sandbox.cc serve.cc LINKS extractor_channel ${SECCOMP_ARCHIVE})
+extractor_part(answers SOURCES answers.cc LINKS extractor_confined tripod_extract)
 
 tripod_program(tripod-extractor-feed SOURCES feed_main.cc LINKS extractor_confined tripod_feed)
 tripod_program(tripod-extractor-yara SOURCES yara_compiler.cc yara_main.cc USES apk
                LINKS extractor_confined PkgConfig::RE2 PkgConfig::YARA)
 tripod_program(tripod-extractor SOURCES main.cc USES bus LINKS extractor_broker)
-tripod_program(tripod-extractor-child SOURCES child_main.cc USES extract LINKS extractor_confined)
+tripod_program(tripod-extractor-child SOURCES child_main.cc LINKS extractor_answers)
 tripod_link_statically(tripod-extractor-child crypto deflate re2 z)
+tripod_program(tripod-extractor-native SOURCES native_main.cc USES binary LINKS extractor_answers)
+tripod_link_statically(tripod-extractor-native crypto deflate re2 z)

@@ -34,24 +34,6 @@ Result<UniqueFd> open_sample(const fs::path& path) {
   return file;
 }
 
-Result<std::unique_ptr<Child>> launch(const ChildPlan& plan, const fs::path& sample) {
-  const UniqueFd file = TRIPOD_TRY(open_sample(sample));
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    return fail_errno("cannot make a socket pair");
-  }
-  UniqueFd ours(ends[0]);
-  const UniqueFd theirs(ends[1]);
-  static_assert(kSampleFd == 0 && kSocketFd == 1);
-  SpawnOptions options{.descriptors = {file.get(), theirs.get()},
-                       .environment = std::vector<std::string>(),
-                       .new_session = true};
-  if (kSanitized) options.descriptors.push_back(STDERR_FILENO);
-  const pid_t pid =
-      TRIPOD_TRY(spawn({plan.program, std::to_string(plan.limits.memory_mib())}, options));
-  return std::make_unique<Child>(pid, std::move(ours), plan.limits);
-}
-
 }  // namespace
 
 tl::unexpected<pb::Failure> failure(pb::Failure::Cause cause, std::string_view message) {
@@ -62,7 +44,10 @@ tl::unexpected<pb::Failure> failure(pb::Failure::Cause cause, std::string_view m
 }
 
 ChildPlan plain_plan(const pb::ExtractorSettings& limits) {
-  return {sibling_program("tripod-extractor-child"), {}, limits};
+  return {sibling_program("tripod-extractor-child"),
+          {},
+          limits,
+          sibling_program("tripod-extractor-native")};
 }
 
 Result<ChildPlan> sample_plan(const pb::Settings& settings) {
@@ -83,24 +68,50 @@ ChildPlan feed_plan(const pb::Settings& settings) {
 }
 
 Outcome<std::unique_ptr<Child>> Child::start(const ChildPlan& plan, const fs::path& sample) {
-  auto launched = launch(plan, sample);
-  if (!launched) return failure(pb::Failure::internal, launched.error().message);
-  Child& child = **launched;
-  child.start_clock();
-  auto greeting = child.receive();
-  if (greeting && !greeting->confined()) greeting = child.reject();
+  Result<UniqueFd> file = open_sample(sample);
+  if (!file) return failure(pb::Failure::internal, file.error().message);
+  auto child = std::make_unique<Child>(*std::move(file), plan.limits);
+  TRIPOD_TRY(child->launch(plan.program, plan.setup));
+  if (!plan.native_program.empty()) child->plan_ = plan;
+  return child;
+}
+
+Child::Child(UniqueFd sample, pb::ExtractorSettings limits)
+    : sample_(std::move(sample)), limits_(std::move(limits)) {}
+
+Result<> Child::spawn(const fs::path& program) {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    return fail_errno("cannot make a socket pair");
+  }
+  socket_ = UniqueFd(ends[0]);
+  channel_ = Channel(socket_.get());
+  const UniqueFd theirs(ends[1]);
+  static_assert(kSampleFd == 0 && kSocketFd == 1);
+  // An analysis frees and allocates many small blocks, which a larger cache serves faster.
+  const std::vector<std::string> environment = {"GLIBC_TUNABLES=glibc.malloc.tcache_count=60000"};
+  SpawnOptions options{.descriptors = {sample_.get(), theirs.get()},
+                       .environment = environment,
+                       .new_session = true};
+  if (kSanitized) options.descriptors.push_back(STDERR_FILENO);
+  pid_ = TRIPOD_TRY(tripod::spawn({program, std::to_string(limits_.memory_mib())}, options));
+  return {};
+}
+
+Outcome<void> Child::launch(const fs::path& program, const pb::ChildSetup& setup) {
+  stop();
+  if (const Result<> spawned = spawn(program); !spawned)
+    return failure(pb::Failure::internal, spawned.error().message);
+  start_clock();
+  auto greeting = receive();
+  if (greeting && !greeting->confined()) greeting = reject();
   if (!greeting) {
     return failure(pb::Failure::internal, "no sandbox could be set up, so nothing was read: " +
                                               greeting.error().message());
   }
-  if (const Status sent = child.channel_.send(plan.setup); sent != Status::kOk) {
-    return child.explain(sent);
-  }
-  return std::move(*launched);
+  if (const Status sent = channel_.send(setup); sent != Status::kOk) return explain(sent);
+  return {};
 }
-
-Child::Child(pid_t pid, UniqueFd socket, pb::ExtractorSettings limits)
-    : pid_(pid), socket_(std::move(socket)), channel_(socket_.get()), limits_(std::move(limits)) {}
 
 Child::~Child() { stop(); }
 
@@ -109,7 +120,23 @@ Outcome<pb::ChildReply> Child::ask(const pb::ChildRequest& request,
   start_clock();
   if (const Status sent = channel_.send(request); sent != Status::kOk) return explain(sent);
   auto reply = receive();
+  if (reply && reply->needs_native() && plan_) return ask_native(request, expected);
   if (reply && reply->outcome_case() != expected) return reject();
+  return reply;
+}
+
+Outcome<pb::ChildReply> Child::ask_native(const pb::ChildRequest& request,
+                                          pb::ChildReply::OutcomeCase expected) {
+  ChildPlan plan = *std::exchange(plan_, std::nullopt);
+  TRIPOD_TRY(launch(plan.native_program, plan.setup));
+  auto reply = ask(request, expected);
+  if (reply || reply.error().cause() != pb::Failure::sample || !request.has_extract()) return reply;
+  // One hostile library must not lose the app's report.
+  plan.setup.set_native_failure(reply.error().message());
+  TRIPOD_TRY(launch(plan.program, plan.setup));
+  auto rest = ask(request, expected);
+  if (rest && rest->extraction().has_bundle()) return rest;
+  stop();
   return reply;
 }
 

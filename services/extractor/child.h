@@ -30,6 +30,7 @@ struct ChildPlan {
   std::filesystem::path program;
   pb::ChildSetup setup;
   pb::ExtractorSettings limits;
+  std::filesystem::path native_program;  // Takes over when `program` finds native code.
 };
 
 // For tripod-extractor-child, with only the built-in catalogue.
@@ -47,10 +48,12 @@ class Child {
   static Outcome<std::unique_ptr<Child>> start(const ChildPlan& plan,
                                                const std::filesystem::path& sample);
 
-  Child(pid_t pid, UniqueFd socket, pb::ExtractorSettings limits);
+  Child(UniqueFd sample, pb::ExtractorSettings limits);
   ~Child();
 
   // The first reply to `request`, which must be of the kind `expected`. It starts the time limit.
+  // A child that finds native code is replaced by the plan's native program, which is asked
+  // instead.
   Outcome<pb::ChildReply> ask(const pb::ChildRequest& request,
                               pb::ChildReply::OutcomeCase expected);
   // A further reply to the same request, within the same time limit.
@@ -62,14 +65,21 @@ class Child {
   tl::unexpected<pb::Failure> reject();
 
  private:
+  Outcome<pb::ChildReply> ask_native(const pb::ChildRequest& request,
+                                     pb::ChildReply::OutcomeCase expected);
+  // Ends the present process, if there is one.
+  Outcome<void> launch(const std::filesystem::path& program, const pb::ChildSetup& setup);
+  Result<> spawn(const std::filesystem::path& program);
   void start_clock();
   tl::unexpected<pb::Failure> explain(Channel::Status status);
   // Returns its status, from waitpid.
   int stop();
 
-  pid_t pid_;
+  UniqueFd sample_;
+  pid_t pid_ = 0;
   UniqueFd socket_;
-  Channel channel_;
+  Channel channel_{-1};
+  std::optional<ChildPlan> plan_;  // Kept while its native program may still take over.
   pb::ExtractorSettings limits_;
 };
 

@@ -1,4 +1,4 @@
-// How a confined child is started: `PROGRAM MEMORY_MIB`, with an empty environment and these
+// How a confined child is started: `PROGRAM MEMORY_MIB`, with no inherited environment and these
 // descriptors alone. proto/extractor.proto has the messages.
 #pragma once
 

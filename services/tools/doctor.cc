@@ -35,9 +35,9 @@ Result<T> plain(llm::Reached<T> reached) {
 
 Detail check_programs() {
   const std::initializer_list<std::string_view> names = {
-      "tripodd",         jobs::kExtractor,     "tripod-extractor-child", "tripod-extractor-feed",
-      jobs::kRanker,     jobs::kExplorer,      "tripod-extractor-yara",  jobs::kReviewer,
-      jobs::kSummarizer, "tripod-model-server"};
+      "tripodd",         jobs::kExtractor,      "tripod-extractor-child", "tripod-extractor-feed",
+      jobs::kRanker,     jobs::kExplorer,       "tripod-extractor-yara",  jobs::kReviewer,
+      jobs::kSummarizer, "tripod-model-server", "tripod-extractor-native"};
   std::vector<std::string_view> missing;
   for (const std::string_view name : names) {
     if (access(sibling_program(name).c_str(), X_OK) != 0) missing.push_back(name);

@@ -32,6 +32,8 @@ class BrokerTest : public testing::Test {
     if (!broker_) {
       ChildPlan plan = must(sample_plan(settings_));
       plan.program = sibling_program("unruly_child");
+      plan.native_program = dir_.path() / "native";
+      fs::create_symlink(plan.program, plan.native_program);
       broker_.emplace(plan, plan, dir_.path());
     }
     return *broker_;
@@ -128,7 +130,8 @@ TEST_F(Sandbox, StartsThreadsAndNothingElse) {
 }
 
 TEST_F(Sandbox, InheritsNoEnvironment) {
-  EXPECT_EQ(broker().answer(sample("fine"), {}).names().at(1), "no environment");
+  EXPECT_EQ(broker().answer(sample("fine"), {}).names().at(1),
+            "GLIBC_TUNABLES=glibc.malloc.tcache_count=60000");
 }
 
 TEST_F(Sandbox, DiesWithTheThreadThatStartedIt) {
@@ -156,6 +159,12 @@ TEST_F(BrokerTest, TheHashIsTheBrokersAndNotTheChilds) {
 }
 
 TEST_F(BrokerTest, ACrashCostsOneJob) { expect_costs_one_job("crash", "killed by SIGABRT"); }
+
+TEST_F(BrokerTest, ALibraryThatCrashesItsReaderCostsOnlyTheNativeCode) {
+  const pb::Bundle bundle = extract("bad-library").extraction().bundle();
+  ASSERT_EQ(bundle.gaps_size(), 1);
+  EXPECT_THAT(bundle.gaps(0).reason(), HasSubstr("killed by SIGABRT"));
+}
 
 TEST_F(BrokerTest, AStallCostsOneJob) {
   settings_.mutable_extractor()->set_timeout_seconds(3);

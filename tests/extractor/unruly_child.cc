@@ -104,6 +104,14 @@ Result<Handler> start(const pb::ChildSetup& setup) {
       return send(reply);
     }
     misbehave(script);
+    if (script == "bad-library") {
+      if (program_invocation_short_name == std::string_view("native")) misbehave("crash");
+      reply.set_needs_native(true);
+      if (!setup.native_failure().empty())
+        reply.mutable_extraction()->mutable_bundle()->add_gaps()->set_reason(
+            setup.native_failure());
+      return send(reply);
+    }
     const pb::Query& query = request.query();
     if (request.has_extract() || script == "wrong-reply") {
       reply.mutable_extraction()->mutable_bundle()->mutable_sample()->set_sha256("forged");
@@ -114,7 +122,9 @@ Result<Handler> start(const pb::ChildSetup& setup) {
                                                                                      : "done");
     } else {
       reply.mutable_answer()->add_names(std::to_string(getpid()));
-      reply.mutable_answer()->add_names(*environ == nullptr ? "no environment" : *environ);
+      std::string environment;
+      for (char** entry = environ; *entry != nullptr; ++entry) environment += *entry;
+      reply.mutable_answer()->add_names(environment);
       for (const auto& capability : setup.catalogue().capabilities()) {
         reply.mutable_answer()->add_names(capability.id());
       }

@@ -19,6 +19,7 @@ function(tripod_fuzzer name)
 endfunction()
 
 tripod_fuzzer(backend llm)
+tripod_fuzzer(binary binary)
 tripod_fuzzer(bundle apk)
 tripod_fuzzer(dex extract)
 tripod_fuzzer(manifest apk)

@@ -15,7 +15,7 @@ build=build/fuzz
 install_build_packages
 install_fixture_packages
 install_packages apksigner clang-19 libbenchmark-dev libclang-rt-19-dev libgmock-dev libgtest-dev \
-  llvm-19 openssl unzip zip
+  lld-19 llvm-19 openssl unzip zip
 
 cmake -S . -B $build -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER=clang++-19 \
   -DTRIPOD_TESTS=ON -DTRIPOD_FUZZ=ON

@@ -48,6 +48,7 @@ END
 echo '{"error":{"code":400,"message":"maximum context length"}}' >error.json
 echo '{"data":[{"id":"m","owned_by":"llamacpp","meta":{"size":1}}],"models":[{"name":"m","digest":"d"}]}' >models.json
 seed backend {completion,error,models}.json
+"$fixtures/../native/build.py" "$output/binary"
 seed bundle app.aab.d/base/{manifest/AndroidManifest.xml,resources.pb,res/*/*.xml}
 mkdir case
 for case in "$fixtures"/flows/*.case; do
