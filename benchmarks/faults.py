@@ -2,7 +2,8 @@
 """Disturbs a batch, and checks that every sample ends with the report of an undisturbed run.
 
 kills   SIGKILL for tripodd, a worker or a confined child, chosen by the seed
-disk    the data directory's disk fills to the last byte, and is freed again
+disk    the data directory's disk fills to the last byte and is freed; every other time,
+        tripodd is killed and started while it is full
 outage  the model's backend answers 503 or hangs up, and comes back
 """
 
@@ -174,10 +175,10 @@ class Trial:
             subprocess.run([*mount, rig.data_dir], check=True)
             try:
                 self.queue_up(rig)
-                daemon = rig.start()
+                rig.start()
                 for round_ in range(self.options.rounds):
                     self.await_progress(rig, round_)
-                    self.fill_disk(rig, daemon)
+                    self.fill_disk(rig, restart=round_ % 2 == 1)
                 self.compare(rig, False)
             finally:
                 rig.kill()
@@ -185,13 +186,18 @@ class Trial:
             refused = rig.log.read_text().count("paused: all work")
         return f"full {self.options.rounds} times; writes to the store failed in {refused}"
 
-    def fill_disk(self, rig: Rig, daemon: int) -> None:
+    def fill_disk(self, rig: Rig, restart: bool) -> None:
+        assert rig.daemon is not None
+        daemon = rig.daemon.pid
         ballast = rig.data_dir / "ballast"
         os.kill(daemon, signal.SIGSTOP)
         with ballast.open("wb", buffering=0) as file, suppress(OSError):
             while True:
                 file.write(bytes(1 << 20))
         os.kill(daemon, signal.SIGCONT)
+        if restart:
+            rig.kill()
+            rig.start()
         until(lambda: rig.status()["queue"].get("disk_full"), "status to tell of the disk", 60)
         time.sleep(self.options.fault_seconds)
         ballast.unlink()

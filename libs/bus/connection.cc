@@ -72,6 +72,19 @@ Result<> pause_for_exit(const fs::path& data_dir, Clock::time_point since) {
   return {};
 }
 
+// Returns once a daemon answers, or after kPatience.
+Result<> await_daemon(const fs::path& data_dir) {
+  constexpr auto kBetweenLooks = 100ms;
+  pb::Request request;
+  request.set_totals(true);
+  for (const auto since = Clock::now(); Clock::now() < since + kPatience;) {
+    Socket socket = TRIPOD_TRY(connect(data_dir));
+    if (TRIPOD_TRY(exchange(socket, request))) break;
+    std::this_thread::sleep_for(kBetweenLooks);
+  }
+  return {};
+}
+
 fs::path log_path(const fs::path& data_dir) { return data_dir / "tripodd.log"; }
 
 Result<UniqueFd> open_log(const fs::path& data_dir) {
@@ -109,6 +122,11 @@ Result<pb::Reply> Connection::call(const pb::Request& request, const Progress& p
 
 Result<> Connection::attach() {
   const fs::path data_dir = settings_.data_dir();
+  const bool may_start = launch_ == Launch::kIfNeeded && !settings_.daemon().by_hand_only();
+  // A service that we were talking to is being restarted, as a rule, and our work can go on.
+  if (launch_ == Launch::kIfNeeded && !may_start && welcome_.pid() != 0) {
+    TRIPOD_TRY(await_daemon(data_dir));
+  }
   pb::Request request;
   request.mutable_hello()->set_version(std::string(version()));
   request.mutable_hello()->mutable_credential()->set_url(settings_.model().url());
@@ -118,8 +136,7 @@ Result<> Connection::attach() {
   int starts = 0;
   for (const auto since = Clock::now();;) {
     if (UniqueFd lock = TRIPOD_TRY(try_daemon_lock(data_dir))) {
-      if (launch_ == Launch::kNever || settings_.daemon().by_hand_only())
-        return fail("no tripodd serves {}", data_dir.native());
+      if (!may_start) return fail("no tripodd serves {}", data_dir.native());
       if (++starts > kMaxReconnections) {
         return fail("tripodd stops as soon as it starts; see {}", log_path(data_dir).native());
       }

@@ -185,26 +185,30 @@ class Ledger::Step {
     return {};
   }
 
-  Result<> keep_members(const Job& feed, const pb::Unpacked& page) {
+  Result<> submit_member(const Job& feed, const pb::Sighting& arrival, const pb::Member& member) {
+    if (job_id(member.sha256(), feed.model()) == feed.id()) return {};
     pb::Submission submission;
+    submission.set_sha256(member.sha256());
     *submission.mutable_model() = feed.model();
     submission.set_bulk(feed.bulk());
-    *submission.mutable_sighting() = feed.sighting();
-    submission.mutable_sighting()->set_feed(status_of(feed).name());
+    *submission.mutable_sighting() = arrival;
+    submission.mutable_sighting()->set_feed(store::full_name(arrival));
+    submission.mutable_sighting()->set_name(member.name());
+    return submit(submission, feed.depth() + 1);
+  }
+
+  Result<> keep_members(const Job& feed, const pb::Unpacked& page) {
     std::uint64_t place = feed.feed().members() - page.members_size();
     for (const pb::Member& member : page.members()) {
       pb::FeedMember record;
       *record.mutable_member() = member;
       if (member.error().empty()) {
         record.set_job(job_id(member.sha256(), feed.model()));
-        submission.set_sha256(member.sha256());
-        submission.mutable_sighting()->set_name(member.name());
-        for (pb::Sighting earlier : feed.earlier_sightings()) {
-          earlier.set_feed(store::full_name(earlier));
-          earlier.set_name(member.name());
-          TRIPOD_TRY(store::add_sighting(batch_, member.sha256(), earlier));
+        // Each is a submission, since the member may be a feed that must hand it on.
+        for (const pb::Sighting& earlier : feed.earlier_sightings()) {
+          TRIPOD_TRY(submit_member(feed, earlier, member));
         }
-        if (record.job() != feed.id()) TRIPOD_TRY(submit(submission, feed.depth() + 1));
+        TRIPOD_TRY(submit_member(feed, feed.sighting(), member));
       }
       batch_.put(store::kMembers, store::numbered(feed.id(), place++), record);
     }

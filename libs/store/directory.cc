@@ -16,7 +16,9 @@ namespace fs = std::filesystem;
 Result<> prepare_data_dir(const fs::path& data_dir) {
   TRIPOD_TRY(make_directories(data_dir));
   if (TRIPOD_TRY(read_format(data_dir)) != 0) return {};
-  return write_format(data_dir);
+  // Not truncated, so that programs which start together all write the same bytes.
+  const UniqueFd file = TRIPOD_TRY(open_file(data_dir / "format", O_WRONLY | O_CREAT));
+  return write_all(file.get(), fmt::format("{}\n", kFormat));
 }
 
 Result<unsigned> read_format(const fs::path& data_dir) {
@@ -30,19 +32,13 @@ Result<unsigned> read_format(const fs::path& data_dir) {
     return fail("{} is not a Tripod data directory: its file 'format' holds no version number",
                 data_dir.native());
   }
-  if (format > kFormat) {
+  if (format != kFormat) {
     return fail(
-        "the store in {} has format {}, and this Tripod reads format {}; use a newer Tripod or "
+        "the store in {} has format {}, and this Tripod reads format {}; use {} Tripod or "
         "another --data-dir",
-        data_dir.native(), format, kFormat);
+        data_dir.native(), format, kFormat, format > kFormat ? "a newer" : "an older");
   }
   return format;
-}
-
-Result<> write_format(const fs::path& data_dir) {
-  // Not truncated, so that programs which start together all write the same bytes.
-  const UniqueFd file = TRIPOD_TRY(open_file(data_dir / "format", O_WRONLY | O_CREAT));
-  return write_all(file.get(), fmt::format("{}\n", kFormat));
 }
 
 fs::path database_path(const fs::path& data_dir) { return data_dir / "store"; }

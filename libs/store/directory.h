@@ -11,12 +11,11 @@ namespace tripod::store {
 // Raised whenever a program that knows only the format before would misread a store.
 inline constexpr unsigned kFormat = 2;
 
-// Creates the data directory if it is missing. One in a newer format is refused, and left as it is.
+// Creates the data directory if it is missing. One in another format is refused, and left as it is.
 Result<> prepare_data_dir(const std::filesystem::path& data_dir);
 
-// 0 if none is recorded. A newer one is an Error.
+// 0 if none is recorded. Any but kFormat is an Error.
 Result<unsigned> read_format(const std::filesystem::path& data_dir);
-Result<> write_format(const std::filesystem::path& data_dir);
 
 std::filesystem::path database_path(const std::filesystem::path& data_dir);
 

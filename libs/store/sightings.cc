@@ -42,20 +42,6 @@ Result<> leave_batch(Batch& batch, const std::string& sha256, const std::string&
   return {};
 }
 
-}  // namespace
-
-Result<bool> add_sighting(Batch& batch, const std::string& sha256, const pb::Sighting& sighting) {
-  pb::Sighting timeless = sighting;
-  timeless.clear_time();
-  const std::string digest = tripod::sha256(as_bytes(timeless.SerializeAsString())).substr(0, 16);
-  const std::string key = fmt::format("{}/{}/{}", sha256, sighting.time(), digest);
-  if (TRIPOD_TRY(batch.get(kSightings, key)).ByteSizeLong() != 0) return false;
-  batch.put(kSightings, key, sighting);
-  TRIPOD_TRY(index_sighting(batch, sha256, sighting));
-  TRIPOD_TRY(mark_disk(batch));
-  return true;
-}
-
 Result<> index_sighting(Batch& batch, const std::string& sha256, const pb::Sighting& sighting) {
   pb::History history = TRIPOD_TRY(enrol(batch, sha256));
   widen(*history.mutable_first_seen(), *history.mutable_last_seen(), sighting.time());
@@ -71,6 +57,20 @@ Result<> index_sighting(Batch& batch, const std::string& sha256, const pb::Sight
     batch.put(kPostings, posting_key(term, history.number()), {});
   }
   return sighting.batch().empty() ? Result<>() : join_batch(batch, sha256, sighting);
+}
+
+}  // namespace
+
+Result<bool> add_sighting(Batch& batch, const std::string& sha256, const pb::Sighting& sighting) {
+  pb::Sighting timeless = sighting;
+  timeless.clear_time();
+  const std::string digest = tripod::sha256(as_bytes(timeless.SerializeAsString())).substr(0, 16);
+  const std::string key = fmt::format("{}/{}/{}", sha256, sighting.time(), digest);
+  if (TRIPOD_TRY(batch.get(kSightings, key)).ByteSizeLong() != 0) return false;
+  batch.put(kSightings, key, sighting);
+  TRIPOD_TRY(index_sighting(batch, sha256, sighting));
+  TRIPOD_TRY(mark_disk(batch));
+  return true;
 }
 
 Result<> forget_sightings(Batch& batch, const std::string& sha256) {

@@ -17,9 +17,6 @@ inline constexpr Table<pb::Sighting> kBatchFiles{'6'};
 // Returns whether it is new: adding the same sighting again changes nothing.
 Result<bool> add_sighting(Batch& batch, const std::string& sha256, const pb::Sighting& sighting);
 
-// Counts and indexes a sighting that is already stored.
-Result<> index_sighting(Batch& batch, const std::string& sha256, const pb::Sighting& sighting);
-
 // Erases every trace of the sample's arrivals, and its number. Its report must have left the index.
 Result<> forget_sightings(Batch& batch, const std::string& sha256);
 

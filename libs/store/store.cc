@@ -14,7 +14,6 @@
 #include <shared_mutex>
 
 #include "store/directory.h"
-#include "store/upgrade.h"
 
 namespace tripod::store {
 namespace {
@@ -97,13 +96,26 @@ struct Store::Database {
     }
   }
 
+  // After an Error, it is open for reading if that is possible.
   Result<> open() {
+    handle.reset();
     const fs::path directory = database_path(data_dir);
     remove_empty_logs(directory);
     rocksdb::DB* opened = nullptr;
-    TRIPOD_TRY(check(rocksdb::DB::Open(options, directory, &opened), "open"));
+    const rocksdb::Status status = rocksdb::DB::Open(options, directory, &opened);
+    failed = !status.ok();
+    if (failed) rocksdb::DB::OpenForReadOnly(options, directory, &opened).PermitUncheckedError();
     handle.reset(opened);
-    return {};
+    return check(status, "open");
+  }
+
+  Result<> check_room() const {
+    std::error_code unknown;
+    if (fs::space(data_dir, unknown).available >=
+        kRoomToReopen + property(rocksdb::DB::Properties::kCurSizeAllMemTables)) {
+      return {};
+    }
+    return fail("the disk of {} is full", data_dir.native());
   }
 
   Result<std::shared_lock<std::shared_mutex>> hold() {
@@ -158,13 +170,11 @@ Result<Store> Store::open(const fs::path& data_dir, std::function<void(std::stri
   auto database = std::make_unique<Database>();
   database->data_dir = data_dir;
   database->options = make_options(std::move(warn));
-  TRIPOD_TRY(database->open());
-  Store store(std::move(database));
-  if (TRIPOD_TRY(read_format(data_dir)) < kFormat) {
-    TRIPOD_TRY(upgrade(store));
-    TRIPOD_TRY(write_format(data_dir));
-  }
-  return store;
+  // On a full disk it stays as a failed write leaves it, so that `status` and `prune` still work.
+  const Result<> opened = database->open();
+  const bool is_only_full = !opened && database->handle && !database->check_room();
+  if (!opened && !is_only_full) return tl::unexpected(opened.error());
+  return Store(std::move(database));
 }
 
 Store::Store(std::unique_ptr<Database> database) : database_(std::move(database)) {}
@@ -207,6 +217,7 @@ Result<> Store::write(const Writes& writes, Sync sync) {
   rocksdb::WriteOptions options;
   options.sync = sync == Sync::kPower;
   const auto held = TRIPOD_TRY(database_->hold());
+  if (database_->failed) TRIPOD_TRY(database_->check_room());
   const rocksdb::Status status = database_->handle->Write(options, &batch);
   database_->failed |= !status.ok();
   return check(status, "write to");
@@ -216,22 +227,10 @@ Result<> Store::write(const Writes& writes, Sync sync) {
 Result<> Store::resume() {
   Database& database = *database_;
   if (!database.failed) return {};
-  std::error_code unknown;
-  if (fs::space(data_dir(), unknown).available <
-      kRoomToReopen + database.property(rocksdb::DB::Properties::kCurSizeAllMemTables)) {
-    return fail("the disk of {} is full", data_dir().native());
-  }
+  TRIPOD_TRY(database.check_room());
   const std::unique_lock alone(database.replacing, std::try_to_lock);
   if (!alone) return fail("the store is being read");
-  database.handle.reset();
-  Result<> opened = database.open();
-  database.failed = !opened;
-  if (rocksdb::DB* readable = nullptr;
-      !opened &&
-      rocksdb::DB::OpenForReadOnly(database.options, database_path(data_dir()), &readable).ok()) {
-    database.handle.reset(readable);
-  }
-  return opened;
+  return database.open();
 }
 
 Result<> Store::snapshot(const fs::path& directory) const {

@@ -1,5 +1,7 @@
 #include "coordinator/courier.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -57,7 +59,9 @@ void Courier::store(const pb::Piece& piece, const Permit* permit, const Reply& r
 Result<bool> Courier::write(const pb::Piece& piece,
                             std::unique_ptr<store::SampleWriter>& writer) const {
   if (piece.offset() == 0) {
-    if (has(piece.sha256())) return true;
+    // As when the bytes are stored here, retention counts from this arrival.
+    const auto path = store::sample_path(settings_.data_dir(), piece.sha256());
+    if (has(piece.sha256()) && utimensat(AT_FDCWD, path.c_str(), nullptr, 0) == 0) return true;
     writer = TRIPOD_TRY(store::SampleWriter::create(settings_.data_dir()));
   }
   if (!piece.error().empty()) return fail("{}", piece.error());

@@ -5,6 +5,7 @@
 
 #include "jobs/versions.h"
 #include "store/samples.h"
+#include "store/timestamp.h"
 
 namespace tripod::coordinator {
 namespace {
@@ -29,6 +30,7 @@ Scheduler::Scheduler(const Office& office, const Keyring& keyring,
     : office_(office),
       settings_(office.settings.daemon()),
       demand_(std::move(demand)),
+      started_(store::timestamp()),
       crew_(office.settings, keyring) {}
 
 Result<> Scheduler::open() {

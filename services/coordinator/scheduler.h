@@ -66,8 +66,9 @@ class Scheduler : public Foreman {
     std::uint32_t leased = 0;
     jobs::Outage outage;
     jobs::Strikes strikes;
-    std::string no_room;  // What a worker could not store, until a task succeeds.
-    std::string lacks;    // The worker that its first entry waits for, if none has joined.
+    bool has_answered = false;  // Its backend has, since the lane last was empty.
+    std::string no_room;        // What a worker could not store, until a task succeeds.
+    std::string lacks;          // The worker that its first entry waits for, if none has joined.
   };
 
   struct Asked {
@@ -111,6 +112,7 @@ class Scheduler : public Foreman {
   const Office& office_;
   const pb::DaemonSettings& settings_;
   std::function<bool(std::string_view)> demand_;
+  const std::string started_;  // A timestamp.
   Crew crew_;
   std::map<std::string_view, Refusal> refusals_;  // By program.
 

@@ -1,4 +1,6 @@
 // The end of a lease: by a result, by a failure, or by the loss of its worker.
+#include <algorithm>
+#include <array>
 #include <ranges>
 
 #include "coordinator/scheduler.h"
@@ -9,6 +11,13 @@ namespace {
 
 // How long a worker that found no room gets no more such work.
 constexpr std::chrono::seconds kRestForRoom(3);
+
+// It lies with the key or the credit, and so with no one request.
+bool is_of_account(const pb::Failure& failure) {
+  constexpr std::array kSigns = {": HTTP 401", ": HTTP 403", " (the account is out of credit)"};
+  return std::ranges::any_of(
+      kSigns, [&](const char* sign) { return failure.message().find(sign) != std::string::npos; });
+}
 
 }  // namespace
 
@@ -52,6 +61,7 @@ void Scheduler::finish(const Lease& lease, const pb::TaskResult& result) {
   const std::string_view backend = jobs::backend_of(lease.entry.lane());
   if (!result.has_failure() && (backend.empty() || result.usage().model_calls() > 0)) {
     lane.strikes.succeed();
+    lane.has_answered = true;
     report(lane.no_room, "", lease.entry.lane());
     if (lease.is_probe) {
       office_.log.event("resumed", {{"what", backend}}).info("resumed: {} answers again", backend);
@@ -65,7 +75,12 @@ void Scheduler::finish(const Lease& lease, const pb::TaskResult& result) {
 bool Scheduler::postpones(Lane& lane, const Lease& lease, const pb::Failure& failure) {
   const auto now = Clock::now();
   const std::string& job = lease.entry.job();
-  const bool is_outage = failure.cause() == pb::Failure::backend && failure.may_pass();
+  // A key that is refused from the start is best reported at once. But credit runs out in the
+  // night, and a restart loses a key that a client lent: neither may fail the rest of a batch.
+  const bool has_lapsed = lease.entry.bulk() && is_of_account(failure) &&
+                          (lane.has_answered || lease.entry.since() < started_);
+  const bool is_outage =
+      failure.cause() == pb::Failure::backend && (failure.may_pass() || has_lapsed);
   if (!is_outage && failure.cause() != pb::Failure::disk) return false;
   // Being told to come back later is nobody's fault.
   const bool is_own_fault =

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "extractor/admission.h"
+#include "store/disk.h"
 #include "store/samples.h"
 #include "store/timestamp.h"
 
@@ -25,8 +26,7 @@ std::string arrival_time(const struct stat& status) {
 }  // namespace
 
 Spool::Spool(const pb::Settings& settings, std::function<void(const std::string&)> warn)
-    : data_dir_(settings.data_dir()),
-      limits_(settings.extractor()),
+    : settings_(settings),
       settle_(settings.daemon().spool_settle_seconds()),
       grace_(settings.daemon().spool_grace_seconds()),
       warn_(std::move(warn)),
@@ -49,6 +49,8 @@ void Spool::look(Time now) {
 }
 
 void Spool::take(const std::function<void(Arrival)>& arrived, const std::stop_token& stop) {
+  // Bulk work is paused then, and says so.
+  if (!store::check_reserve(settings_)) return;
   for (auto& [name, entry] : entries_) {
     if (held_ >= kMaxHeld || stop.stop_requested()) return;
     if (entry.taken || looked_ - entry.since < (entry.patient ? grace_ : settle_)) continue;
@@ -78,10 +80,13 @@ std::optional<Arrival> Spool::consider(const std::string& name, Entry& entry,
   }
   if (!file) return refuse(file.error().message);
   if (is_being_written(file->get()) || !still_has(file->get(), stamp)) return std::nullopt;
-  if (const Result<> fits = extractor::check_size(file->get(), limits_); !fits) {
+  if (const Result<> fits = extractor::check_size(file->get(), settings_.extractor()); !fits) {
     return refuse(fits.error().message);
   }
-  const Result<store::StoredSample> stored = store::add_sample(data_dir_, file->get(), stop);
+  const Result<store::StoredSample> stored =
+      store::check_reserve(settings_, stamp.size).and_then([&] {
+        return store::add_sample(settings_.data_dir(), file->get(), stop);
+      });
   if (!stored) {
     warn_(fmt::format("{} stays for now: {}", name, stored.error().message));
     entry = {.status = entry.status, .since = looked_, .patient = true};

@@ -48,8 +48,7 @@ class Spool {
                                   const std::stop_token& stop);
   void dismiss(const std::string& name, const Stamp& stamp, const std::string& reason);
 
-  std::filesystem::path data_dir_;
-  pb::ExtractorSettings limits_;
+  pb::Settings settings_;
   std::chrono::seconds settle_;
   std::chrono::seconds grace_;
   std::function<void(const std::string&)> warn_;

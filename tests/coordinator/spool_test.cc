@@ -26,6 +26,7 @@ class SpoolTest : public testing::Test {
     pb::Settings result = default_settings();
     result.set_spool(root_.path());
     result.set_data_dir(root_.path() / "data");
+    result.mutable_retention()->set_reserve_mib(reserve_mib_);
     return result;
   }
 
@@ -52,13 +53,17 @@ class SpoolTest : public testing::Test {
   void restart() {
     spool_.emplace(settings(), [](const std::string&) {});
   }
-  void SetUp() override { restart(); }
+  void SetUp() override {
+    fs::create_directory(settings().data_dir());
+    restart();
+  }
 
   std::string stored() const {
     return must(read_file(store::sample_path(settings().data_dir(), last_.submission.sha256())));
   }
 
   test::TempDir root_;
+  std::uint32_t reserve_mib_ = 1;
   std::optional<Spool> spool_;
   Spool::Time now_;
   Arrival last_;
@@ -152,6 +157,15 @@ TEST_F(SpoolTest, AFileStaysWhileTheStoreCannotTakeIt) {
   EXPECT_THAT(pass(5s), IsEmpty());
   fs::remove(path("data/samples"));
   EXPECT_THAT(pass(70s), ElementsAre("app.apk"));
+}
+
+TEST_F(SpoolTest, NothingIsCopiedIntoTheReserve) {
+  reserve_mib_ = UINT32_MAX;
+  restart();
+  drop("app.apk");
+  EXPECT_THAT(pass(100s), IsEmpty());
+  EXPECT_TRUE(fs::is_empty(path("data")));
+  EXPECT_TRUE(fs::exists(path("app.apk")));
 }
 
 }  // namespace

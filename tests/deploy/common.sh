@@ -59,7 +59,9 @@ in_debian() {
       mkdir -p "$1${bind#*:}"
       mount --rbind "${bind%%:*}" "$1${bind#*:}"
     done
-    chroot "$1" env -i HOME=/root LANG=C.UTF-8 DEBIAN_FRONTEND=noninteractive \
+    # Not chroot, under which the kernel lets nobody make a user namespace, as some tests do.
+    cd "$1" && pivot_root . . && umount --lazy . && cd /
+    /usr/bin/env -i HOME=/root LANG=C.UTF-8 DEBIAN_FRONTEND=noninteractive \
       PATH=/usr/local/bin:/usr/sbin:/usr/bin bash -euo pipefail -c "$2"' - "$root" "$2" "${binds[@]}"
 }
 

@@ -19,6 +19,7 @@ cp "${SSL_CERT_FILE:-/etc/ssl/certs/ca-certificates.crt}" "$root/srv/authorities
 commands='
   set -euo pipefail
   export CCACHE_DIR=/mnt/ccache CCACHE_READONLY=1 CCACHE_NOSTATS=1 CCACHE_TEMPDIR=/tmp/ccache
+  export CCACHE_STATSLOG=~/ccache.log && rm -f ~/ccache.log
   export SSL_CERT_FILE=/srv/authorities.pem PIP_CERT=/srv/authorities.pem
   [ -d tripod ] || git clone -q file:///srv/tripod.git tripod
   cd tripod && git pull -q
@@ -26,7 +27,8 @@ commands='
   mkdir -p ~/elsewhere && cp build/demo.apk ~/elsewhere/app.apk
   (cd ~/elsewhere && ../tripod/build/bin/tripod scan app.apk) | grep ^MALICIOUS'
 [ "${2:-}" = quickstart ] || commands+=$'\ntests/run.sh'
-echo "$commands" >"$root/srv/commands.sh"
+# ccache keys its entries by the locale too.
+echo "export LANG=${LANG:-}; $commands" >"$root/srv/commands.sh"
 
 in_debian "$root" "$cache:/mnt/ccache" -- '
   apt-get update -qq

@@ -112,6 +112,14 @@ def test_the_nightly_run_takes_each_file_once(tripod, shell, start, copies, tmp_
     shell(*nightly)
     assert sightings() == [1, 1]
 
+    # A file that is refused night after night has no other submitted again.
+    with (feeds / "huge.apk").open("wb") as huge:
+        huge.truncate(5 << 30)
+    (feeds / "late.apk.part").rename(feeds / "late.apk")
+    for _ in range(2):
+        assert "huge.apk" in shell(*nightly, status=2).stderr
+        assert sightings() == [1, 1, 1]
+
 
 def test_a_shard_that_gets_nothing_has_a_result(tripod, shell, copies):
     apps = copies(1)

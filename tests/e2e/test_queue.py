@@ -119,6 +119,39 @@ def test_jobs_fail_once_an_outage_has_lasted_too_long(tripod, start, gate, copie
     assert not status(tripod)["queue"].get("pauses")
 
 
+def test_a_batch_waits_for_a_key_that_a_restart_has_lost(
+    tripod, start, parked, gate, copies, until
+):
+    tripod.run("submit", "--batch", "night", "--model-url", gate.url, *copies(2))
+    parked.kill()
+    gate.status = 401
+    gate.opened.set()
+    start("tripodd")
+    until(lambda: "TRIPOD_MODEL_KEY" in str(status(tripod)["queue"].get("pauses")))
+    assert totals(tripod) == {"running": 2}
+    gate.status = 200
+    until(lambda: totals(tripod) == {"done": 2})
+
+
+def test_a_batch_whose_key_is_wrong_from_the_start_fails(tripod, gate, copies):
+    gate.status = 401
+    gate.opened.set()
+    command = ("submit", "--wait", "--batch", "night", "--model-url", gate.url, *copies(2))
+    assert "HTTP 401" in tripod.run(*command, status=2).stderr
+
+
+def test_a_client_that_may_start_no_daemon_waits_out_a_restart(tripod, start, gate, copies, until):
+    tripod.env["TRIPOD_DAEMON_BY_HAND_ONLY"] = "true"
+    daemon = start("tripodd")
+    client = start("tripod", "submit", "--wait", "--model-url", gate.url, *copies(1))
+    until(lambda: gate.keys)
+    daemon.kill()
+    daemon.wait()
+    gate.opened.set()
+    start("tripodd")
+    assert client.wait(120) == 0
+
+
 def test_sigterm_lets_tasks_finish_and_starts_no_more(tripod, start, gate, copies, until):
     first, late = copies(2)
     tripod.env["TRIPOD_DAEMON_DRAIN_SECONDS"] = "600"
@@ -198,8 +231,8 @@ def test_programs_of_another_version_are_refused(tripod, start, copies, other_re
 
 @pytest.mark.parametrize("fault", ["kills", "disk", "outage"])
 def test_a_disturbed_batch_ends_as_an_undisturbed_one(fault):
-    samples = {"kills": 100, "disk": 60, "outage": 8}[fault]
-    options = f"--samples {samples} --kills 20 --rounds 1 --fault-seconds 0".split()
+    samples, rounds = {"kills": (100, 0), "disk": (60, 2), "outage": (8, 1)}[fault]
+    options = f"--samples {samples} --kills 20 --rounds {rounds} --fault-seconds 0".split()
     command = [sys.executable, ROOT / "benchmarks" / "faults.py", fault, *options]
     done = subprocess.run(command, capture_output=True, text=True, timeout=900)
     assert done.returncode == 0, done.stderr

@@ -40,9 +40,10 @@ class LedgerTest : public testing::Test {
     }
   }
 
-  void submit(const std::string& sample, const std::string& time) {
+  void submit(const std::string& sample, const std::string& time, const std::string& batch = "") {
     queue(must(ledger().submit(parse<pb::Submission>(
-        fmt::format("{{sha256: {0}, sighting: {{name: {0}, time: {1}}}}}", sample, time)))));
+        fmt::format("{{sha256: {0}, sighting: {{name: {0}, time: {1}, batch: '{2}'}}}}", sample,
+                    time, batch)))));
   }
 
   std::string work_on(const pb::Task& task) {
@@ -214,6 +215,18 @@ TEST_F(LedgerTest, EachMemberOfAFeedIsASightingEvenIfFeedsHoldEachOther) {
   submit("f1", "2");
   work();
   EXPECT_EQ(report("app").sightings_size(), 4);
+}
+
+TEST_F(LedgerTest, TwoBatchesThatShareARunningFeedBothGetItsInnermostMembers) {
+  feeds_["f1"] = "[{name: inner, sha256: f2}]";
+  feeds_["f2"] = "[{name: x, sha256: app}]";
+  submit("f1", "1", "monday");
+  submit("f1", "2", "tuesday");
+  work();
+  const pb::Report seen = report("app");
+  ASSERT_EQ(seen.sightings_size(), 2);
+  EXPECT_EQ(seen.sightings(0).batch(), "monday");
+  EXPECT_EQ(seen.sightings(1).batch(), "tuesday");
 }
 
 TEST_F(LedgerTest, FeedsNestFourDeep) {

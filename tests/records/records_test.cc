@@ -13,7 +13,6 @@
 #include "store/disk.h"
 #include "store/index.h"
 #include "store/timestamp.h"
-#include "store/upgrade.h"
 #include "support/message.h"
 
 namespace tripod::records {
@@ -374,21 +373,6 @@ TEST(Clusters, JoinByFamilyPackageOrSizeOfCode) {
                        {},
                        {}}),
               ElementsAre(0, 1, 0, 0, 1, 2, 3, 4, 5));
-}
-
-TEST(Upgrade, IndexesAStoreOfTheFirstFormat) {
-  Shelf shelf;
-  store::Batch batch(shelf.store());
-  const std::string hash = hash_of("app");
-  batch.put(store::kSightings, hash + "/1",
-            parse<pb::Sighting>("{batch: june, time: '" + noon(1) + "'}"));
-  batch.put(store::kListings, hash, parse<pb::Listing>("{name: app, revision: 1}"));
-  batch.put(store::kReports, store::numbered(hash, 1),
-            parse<pb::Report>("{revision: 1, app: {package: a.b}}"));
-  must(batch.commit(store::Sync::kProcess));
-  for (int time = 0; time < 2; ++time) must(store::upgrade(shelf.store()));
-  EXPECT_THAT(shelf.find("batches: june, packages: a.b"), ElementsAre("app"));
-  EXPECT_EQ(must(shelf.store().get(store::kHistories, hash)).times_seen(), 1);
 }
 
 TEST(Disk, DaysLeftFollowFromHowFastFreeSpaceHasShrunk) {

@@ -31,6 +31,7 @@ spec:
             - --data-dir=/scratch/tripod
           env:
             - {name: TRIPOD_LOG_FORMAT, value: {{ dig "log" "format" "json" $.Values.settings }}}
+            - {name: TRIPOD_DAEMON_DRAIN_SECONDS, value: {{ dig "daemon" "drain_seconds" 20 $.Values.settings | int | quote }}}
             {{- if not (has $stage (list "extractor" "ranker")) }}
             {{- include "tripod.modelVariables" $ | nindent 12 }}
             {{- end }}
