@@ -49,7 +49,7 @@ bool Root::is_internal() const {
 }
 
 EntryPoints::EntryPoints(const Hierarchy& hierarchy, const pb::App& app, const LayoutNames& layouts,
-                         Notes& notes)
+                         Notes& notes, std::span<const Root> for_scripts)
     : hierarchy_(hierarchy),
       program_(hierarchy.program()),
       user_callbacks_(sorted_ids(program_, framework().user_callbacks())),
@@ -77,6 +77,7 @@ EntryPoints::EntryPoints(const Hierarchy& hierarchy, const pb::App& app, const L
   for (const std::string& name : layouts.classes) add_class(pb::Entry::activity, name);
   add_mains();
   if (app.package().empty() || (app.components().empty() && roots_.empty())) add_public_code();
+  roots_.insert(roots_.end(), for_scripts.begin(), for_scripts.end());
   read_annotations(app.package().empty() ||
                    std::ranges::count(app.components(), pb::Component::instrumentation,
                                       &pb::Component::kind) > 0);

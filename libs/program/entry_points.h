@@ -25,9 +25,10 @@ struct LayoutNames {
 
 class EntryPoints {
  public:
-  // `app` must outlive it. Components that no DEX file defines are a gap in `notes`.
+  // `app` must outlive it. Components that no DEX file defines are a gap in `notes`. `for_scripts`
+  // are what a framework's scripts can call.
   EntryPoints(const Hierarchy& hierarchy, const pb::App& app, const LayoutNames& layouts,
-              Notes& notes);
+              Notes& notes, std::span<const Root> for_scripts = {});
 
   // Enabled components, the application, views in layouts, `main` methods and tests. For code with
   // no manifest, whatever its host could call.
