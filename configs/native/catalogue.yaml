@@ -17,7 +17,7 @@ capabilities:
   - id: command.exec
     functions: [system, wsystem, popen, wpopen, execl, execle, execlp, execv, execve, execvp, execvpe,
                 posix_spawn, posix_spawnp, WinExec, CreateProcess, CreateProcessAsUser, ShellExecute,
-                ShellExecuteEx]
+                ShellExecuteEx, shell_command]
   - id: mining.pool
     fragments: ["stratum+tcp://", "stratum+ssl://", mining.subscribe, --donate-level]
   - id: ransom.note

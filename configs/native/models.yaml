@@ -36,6 +36,8 @@ models:
   - {functions: [socket_dup], reads: [0], sink: native.descriptor}
 
   - {functions: [system, wsystem, popen, wpopen, WinExec], reads: [0], sink: command.exec, arity: 1}
+  # What system and popen are called in a static program that has no symbols.
+  - {functions: [shell_command], reads: [0, 1], sink: command.exec, arity: 2}
   - {functions: [execv, execve, execvp, execvpe], reads: [0, 1], record_bytes: 32, sink: command.exec, arity: 2}
   - {functions: [execl, execle, execlp], reads: [0, 1, 2, 3], sink: command.exec, arity: 4}
   - {functions: [posix_spawn, posix_spawnp], reads: [1, 4], record_bytes: 32, sink: command.exec, arity: 5}

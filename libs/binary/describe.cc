@@ -128,6 +128,9 @@ void note_gaps(LoadedBinary& binary, const pb::Binary& described, Notes& notes) 
   } else if (binary.code().unread_bytes() > 0) {
     unread("limit", fmt::format("the last {} bytes of its code were not read",
                                 binary.code().unread_bytes()));
+  } else if (binary.is_static_and_stripped()) {
+    unread("unread-binary",
+           "it is linked statically and stripped, so most calls of its C library have no name");
   } else if (image.kind == "program" && image.imports.empty() && binary.api_uses().empty()) {
     unread("unread-binary", "it imports nothing, and none of its system calls was recognised");
   }

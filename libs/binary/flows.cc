@@ -34,6 +34,26 @@ struct Ends {
   std::map<std::string_view, Functions> sinks;
 };
 
+// `on_sockets` are the functions that read, write or redirect what may be a socket.
+void add_socket_ends(LoadedBinary& binary, const Ends& on_sockets, Ends& ends) {
+  Functions& sockets = ends.sources["native.socket"];
+  const Functions makers = with_callers(binary.graph(), sockets, 1);
+  for (const FunctionId function : makers) binary.tracer().set_interesting(function);
+  // Looking for variables takes tracing, which only a program that starts processes is worth.
+  const bool has_variables =
+      ends.sinks.contains("command.exec") && binary.tracer().find_socket_variables(makers);
+  for (const auto& [capability, readers] : on_sockets.sources) {
+    // A read is a source only near a socket, which must be followed too, unless a variable has it.
+    ends.sources[capability].insert(sockets.begin(), sockets.end());
+    if (has_variables) ends.sources[capability].insert(readers.begin(), readers.end());
+  }
+  for (const auto& [capability, users] : on_sockets.sinks) {
+    ends.sinks[capability].insert(users.begin(), users.end());
+    if (has_variables && capability == "native.descriptor")
+      sockets.insert(users.begin(), users.end());
+  }
+}
+
 Ends find_ends(LoadedBinary& binary) {
   Ends ends;
   Ends on_sockets;
@@ -47,16 +67,7 @@ Ends find_ends(LoadedBinary& binary) {
     add(model, use.at.function, ends);
     if (model != nullptr) add(model->on_socket, use.at.function, on_sockets);
   }
-  if (const auto sockets = ends.sources.find("native.socket"); sockets != ends.sources.end()) {
-    // A read is a source only near a socket, which must be followed too.
-    if (!on_sockets.sources.empty()) {
-      for (const auto& [capability, readers] : on_sockets.sources)
-        ends.sources[capability].insert(sockets->second.begin(), sockets->second.end());
-    }
-    for (auto& [capability, writers] : on_sockets.sinks) ends.sinks[capability].merge(writers);
-    for (const FunctionId function : with_callers(binary.graph(), sockets->second, 1))
-      binary.tracer().set_interesting(function);
-  }
+  if (ends.sources.contains("native.socket")) add_socket_ends(binary, on_sockets, ends);
   for (const TellingText& telling : binary.texts()) {
     for (const Point use : telling.uses) ends.sources[telling.capability].insert(use.function);
   }

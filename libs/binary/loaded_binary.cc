@@ -45,6 +45,7 @@ native::Tracer& LoadedBinary::tracer() {
   tracer_.emplace(code(), knowledge_.models(), kSteps);
   name_known_functions();
   if (image_.format == native::Format::kElf && image_.imports.empty()) find_system_calls();
+  if (is_static_and_stripped()) find_shell_runners();
   std::map<Address, std::pair<Address, std::string_view>> sources;
   for (const TellingText& telling : texts()) {
     const bool starts_flows =
@@ -105,6 +106,25 @@ void LoadedBinary::find_system_calls() {
       tracer_->set_api(function, found[0].api);
     } else {
       system_calls_.insert(system_calls_.end(), found.begin(), found.end());
+    }
+  }
+}
+
+bool LoadedBinary::is_static_and_stripped() const {
+  return image_.format == native::Format::kElf && image_.kind == "program" &&
+         image_.imports.empty() && image_.symbols.empty();
+}
+
+// A C library's system and popen reach execve through a pointer, but both name "/bin/sh" and "-c".
+void LoadedBinary::find_shell_runners() {
+  const auto names_flag = [&](const native::Reference& reference) {
+    return image_.name_at(reference.to) == "-c";
+  };
+  for (const TellingText& telling : texts()) {
+    if (telling.text.value != "/bin/sh") continue;
+    for (const Point use : telling.uses) {
+      if (std::ranges::any_of(code().references(use.function), names_flag))
+        tracer_->set_api(use.function, "shell_command");
     }
   }
 }

@@ -38,6 +38,8 @@ class LoadedBinary {
   const native::Image& image() const { return image_; }
   const std::string& file() const { return file_; }
   const Knowledge& knowledge() const { return knowledge_; }
+  // Then nothing names the functions of its C library.
+  bool is_static_and_stripped() const;
 
   const native::CodeMap& code();
   const native::CallGraph& graph();
@@ -63,6 +65,7 @@ class LoadedBinary {
  private:
   void name_known_functions();
   void find_system_calls();
+  void find_shell_runners();
 
   native::Image image_;
   std::string file_;

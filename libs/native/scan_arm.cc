@@ -36,6 +36,26 @@ std::uint32_t arm_immediate(std::uint32_t word) {
   return std::rotr(field(word, 0, 8), static_cast<int>(2 * field(word, 8, 4)));
 }
 
+// Of Thumb's movw and movt.
+std::uint32_t thumb_immediate(std::uint32_t first, std::uint32_t second) {
+  return field(first, 0, 4) << 12 | field(first, 10, 1) << 11 | field(second, 12, 3) << 8 |
+         field(second, 0, 8);
+}
+
+// A linker leaves Thumb by a veneer when a jump, unlike a call, leads to an ARM stub.
+Address past_veneer(const Image& image, Address address) {
+  constexpr std::uint16_t kBxPc = 0x4778;
+  constexpr std::uint32_t kAddAndBxIp = 0x476044fc;
+  if (image.number_at(address, 2) == kBxPc) return address + 4;
+  if (image.number_at(address + 8, 4) != kAddAndBxIp) return address;
+  ByteReader reader(image.bytes_at(address));
+  const std::uint32_t low = reader.u32();
+  const std::uint32_t high = reader.u32();
+  const std::uint32_t distance =
+      thumb_immediate(high, high >> 16) << 16 | thumb_immediate(low, low >> 16);
+  return (address + 12 + distance) & UINT32_MAX;
+}
+
 class Scanner {
  public:
   Scanner(const Image& image, const Region& code, References& found)
@@ -121,10 +141,7 @@ class Scanner {
     } else if (first == 0xf8df && second >> 12 != kPc) {
       load_literal(second >> 12, aligned_pc + field(second, 0, 12));
     } else if ((first & 0xfb70) == 0xf240 && second < 0x8000) {
-      move_half(field(second, 8, 4),
-                field(first, 0, 4) << 12 | field(first, 10, 1) << 11 | field(second, 12, 3) << 8 |
-                    field(second, 0, 8),
-                field(first, 7, 1) != 0);
+      move_half(field(second, 8, 4), thumb_immediate(first, second), field(first, 7, 1) != 0);
     }
   }
 
@@ -204,8 +221,7 @@ std::optional<Address> arm64_stub_slot(const Image& image, Address address) {
 }
 
 std::optional<Address> arm_stub_slot(const Image& image, Address address) {
-  constexpr std::uint16_t kLeaveThumb = 0x4778;
-  if (image.number_at(address, 2) == kLeaveThumb) address += 4;
+  address = past_veneer(image, address);
   ByteReader reader(image.bytes_at(address));
   std::uint32_t word = reader.u32();
   if (word == 0xe59fc004) {  // ldr ip, [pc, #4]; add ip, ip, pc; then a jump through or to ip.

@@ -52,6 +52,14 @@ const Trace* Tracer::follow(FunctionId function, Context context) {
   return &*trace;
 }
 
+bool Tracer::find_socket_variables(const std::set<FunctionId>& functions) {
+  for (const FunctionId function : functions) follow(function);
+  if (socket_variables_.empty()) return false;
+  // Some were made before the variables were known.
+  traces_.clear();
+  return true;
+}
+
 Trace Tracer::glance(FunctionId function, std::span<const Instruction> instructions, bool is_whole,
                      Context context) {
   return Walk(*this, function, instructions, false).run(context, is_whole);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "native/call_graph.h"
 #include "native/convention.h"
@@ -76,6 +77,9 @@ class Tracer {
 
   // Follows data into and out of callees. Null if the steps ran out, or the function is too large.
   const Trace* follow(FunctionId function, Context context = {});
+  // Follows `functions` to learn in which global variables they keep sockets, so that later traces
+  // know what is read from those. Returns whether there are any.
+  bool find_socket_variables(const std::set<FunctionId>& functions);
   // Looks at `instructions` alone, which are a whole function if `is_whole`. It takes no steps.
   Trace glance(FunctionId function, std::span<const Instruction> instructions, bool is_whole,
                Context context = {});
@@ -102,6 +106,7 @@ class Tracer {
   int depth_ = 0;
   bool is_cut_short_ = false;
   std::map<Address, std::pair<Address, std::string_view>> sources_;  // Its end, and its capability.
+  std::map<Address, Origin> socket_variables_;
   std::vector<bool> interesting_;
   std::map<FunctionId, std::string_view> apis_;
   std::map<FunctionId, std::vector<Instruction>> decoded_;

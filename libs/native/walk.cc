@@ -286,10 +286,15 @@ void Walk::apply(const Step& step) {
     if (value.kind != Kind::kImport) notice(place);
     value.origins |= place.origins;
   }
+  if (step.op == Op::kMove && step.a.is_memory && value.origins == 0 &&
+      !tracer_.socket_variables_.empty()) {
+    if (const Origins socket = kept_socket(place_of(step.a))) value = Value::from(socket);
+  }
   if (step.to.is_memory) {
     const Value place = place_of(step.to);
     pushes_ += step.to.base == convention_.stack && text.starts_with("push") ? 1 : 0;
     state_.store(place, step.to.size, value);
+    keep_socket(place, value);
     // Where the object is not known, the register that points to it stands for it.
     if (!place.is_place() && step.to.base != kNoRegister)
       state_.registers[step.to.base].origins |= value.origins & ~kSocket;

@@ -49,6 +49,9 @@ class Walk {
   Origins add_origin(Origin origin);
   // `origins`, having passed the present instruction and then `further`.
   Origins extend(Origins origins, std::span<const Point> further = {});
+  // A socket that is stored in a global variable is found again wherever that is read.
+  void keep_socket(const Value& place, const Value& value);
+  Origins kept_socket(const Value& place);
   void add_sinks(std::string_view capability, Origins origins, std::span<const Point> further = {});
 
   Point here() const { return {function_, instructions_[at_].address}; }

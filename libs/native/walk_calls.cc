@@ -61,6 +61,20 @@ Origins Walk::extend(Origins origins, std::span<const Point> further) {
   return result;
 }
 
+void Walk::keep_socket(const Value& place, const Value& value) {
+  if (!follows_calls_ || !place.is_constant() || (value.origins & kSocket) == 0) return;
+  each_bit(value.origins, [&](int bit) {
+    if (const Origin& origin = trace_.origins[bit]; !origin.source.empty())
+      tracer_.socket_variables_.try_emplace(place.number, extended(origin, here(), {}));
+  });
+}
+
+Origins Walk::kept_socket(const Value& place) {
+  const auto found = tracer_.socket_variables_.find(place.number);
+  if (!place.is_constant() || found == tracer_.socket_variables_.end()) return 0;
+  return kSocket | add_origin(extended(found->second, here(), {}));
+}
+
 void Walk::add_sinks(std::string_view capability, Origins origins, std::span<const Point> further) {
   each_bit(origins, [&](int bit) {
     Origin origin = extended(trace_.origins[bit], here(), further);

@@ -88,10 +88,8 @@ Result<> Child::spawn(const fs::path& program) {
   channel_ = Channel(socket_.get());
   const UniqueFd theirs(ends[1]);
   static_assert(kSampleFd == 0 && kSocketFd == 1);
-  // An analysis frees and allocates many small blocks, which a larger cache serves faster.
-  const std::vector<std::string> environment = {"GLIBC_TUNABLES=glibc.malloc.tcache_count=60000"};
   SpawnOptions options{.descriptors = {sample_.get(), theirs.get()},
-                       .environment = environment,
+                       .environment = std::vector<std::string>(),
                        .new_session = true};
   if (kSanitized) options.descriptors.push_back(STDERR_FILENO);
   pid_ = TRIPOD_TRY(tripod::spawn({program, std::to_string(limits_.memory_mib())}, options));

@@ -1,4 +1,4 @@
-"""ELF, PE and Mach-O files, alone and inside an app, built from the inert sources in tests/native."""
+"""ELF, PE and Mach-O files, alone and in an app, built from the inert sources in tests/native."""
 
 import hashlib
 import importlib.util
@@ -104,7 +104,7 @@ def test_every_rule_matches_its_probes_and_not_its_near_misses(tripod, app_with,
 
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 def test_flows_are_found_on_every_processor_and_in_every_format(tripod, tmp_path, level):
-    names = ("key_thief", "key_reader", "reverse_shell", "command_loop")
+    names = ("key_thief", "key_reader", "reverse_shell", "kept_shell", "command_loop")
     files = {(name, target): native.build(name, target, level) for name in names for target in READ}
     reports = scan(tripod, files, tmp_path / "in")
     assert {key: label(report) for key, report in reports.items()} == {
@@ -133,6 +133,27 @@ def test_a_static_stripped_program_is_read_by_its_system_calls(tripod, target):
     (report,) = tripod.json("scan", native.build("shell", target, source="static.c"))
     assert "static" in report["binaries"][0]["traits"]
     assert "native/socket-shell" in rules(report)
+
+
+def test_a_stripped_c_library_hides_no_command_and_is_never_benign(tripod, tmp_path):
+    files = {name: tmp_path / name for name in ("log_wiper", "fetcher")}
+    for name, path in files.items():
+        flags = ["-w", "-O2", "-static", "-s", f"-D{name}=1"]
+        subprocess.run(["gcc", *flags, native.HERE / "probes.c", "-o", path], check=True)
+    reports = scan(tripod, files, tmp_path / "in")
+    (evidence,) = rules(reports["log_wiper"])["native/erases-logs"]["evidence"]
+    assert evidence["api"] == "shell_command"
+    assert label(reports["fetcher"]) == "unknown"
+
+
+def test_a_false_count_of_packed_relocations_is_only_damage(tripod, tmp_path):
+    packed = native.build(
+        "registered", "elf-arm64", "-Wl,--pack-dyn-relocs=android", source="library.c"
+    )
+    path = tmp_path / "negative"
+    path.write_bytes(re.sub(b"APS2.", b"APS2\x7f", packed.read_bytes(), flags=re.DOTALL))
+    (answer,) = tripod.json("inspect", path, "binaries")
+    assert [anomaly["id"] for anomaly in answer["anomalies"]] == ["native/damaged-table"]
 
 
 def test_tables_agree_with_llvm_readobj(tripod):
@@ -241,7 +262,7 @@ def test_a_model_is_offered_enterprise_techniques_and_its_citation_is_checked(tr
     assert "T1623" not in backend.prompts("explorer")[0]
 
 
-@pytest.mark.parametrize("target", [target for target in ABIS if target != "elf-thumb"])
+@pytest.mark.parametrize("target", ABIS)
 @pytest.mark.parametrize("binding", ["exported", "registered", "on_stack"])
 def test_private_data_is_followed_through_jni_to_a_native_send(tripod, app_with, binding, target):
     (report,) = tripod.json("scan", app_with(library(binding, target)))
@@ -253,7 +274,9 @@ def test_private_data_is_followed_through_jni_to_a_native_send(tripod, app_with,
     assert evidence["method"].startswith(f"lib/{ABIS[target]}/libprobe.so!")
     quotes = [step["code"] for step in evidence["steps"]]
     # Only the call that hands the message to the parameter that is sent.
-    assert [q for q in quotes if "submit_text(" in q][0].startswith('Bridge.submit_text("constant"')
+    assert next(q for q in quotes if "submit_text(" in q).startswith(
+        'Bridge.submit_text("constant"'
+    )
     assert any("GetStringUTFChars" in quote for quote in quotes)
 
 

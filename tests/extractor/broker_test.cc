@@ -130,8 +130,7 @@ TEST_F(Sandbox, StartsThreadsAndNothingElse) {
 }
 
 TEST_F(Sandbox, InheritsNoEnvironment) {
-  EXPECT_EQ(broker().answer(sample("fine"), {}).names().at(1),
-            "GLIBC_TUNABLES=glibc.malloc.tcache_count=60000");
+  EXPECT_EQ(broker().answer(sample("fine"), {}).names().at(1), "");
 }
 
 TEST_F(Sandbox, DiesWithTheThreadThatStartedIt) {

@@ -75,10 +75,12 @@ def of_macho(text: str) -> Tables:
 
 def expected(path: Path) -> list[Tables]:
     """One for each slice."""
+    head = path.read_bytes()[:18]
+    is_object = head[16:] in (b"\1\0", b"\0\1")
     reader, options = {
-        b"\x7f": (of_elf, ["--dyn-syms"]),
+        b"\x7f": (of_elf, ["--syms" if is_object else "--dyn-syms"]),
         b"M": (of_pe, ["--file-headers", "--coff-imports", "--coff-exports"]),
-    }.get(path.read_bytes()[:1], (of_macho, ["--syms"]))
+    }.get(head[:1], (of_macho, ["--syms"]))
     command = ["llvm-readobj-19", "--sections", *options, str(path)]
     text = subprocess.run(
         command, capture_output=True, text=True, errors="replace", check=True

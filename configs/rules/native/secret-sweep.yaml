@@ -12,5 +12,8 @@ match:
     - uses: {capability: native.secrets}
       at_least: 3
       where: {grade: present}
+    # An SSH client names each kind of its own keys.
+    - uses: {capability: native.secrets, value: '(?i)login|cookies|credentials|key4|wallet|docker|history'}
+      where: {grade: present}
     - uses: {capability: network.send}
-tests: {matches: [sweeper], near_misses: [key_reader]}
+tests: {matches: [sweeper], near_misses: [key_reader, ssh_client]}
