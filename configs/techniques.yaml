@@ -978,7 +978,7 @@ techniques:
     tactics: [exfiltration]
     minimum: flows
     shown_by: [network.send]
-    summary: Sends stolen data to the server that commands it.
+    summary: Sends stolen data to its operator's server, whether or not a command is seen to come back.
     keywords: >-
       exfiltrate exfiltration upload send collected stolen data C2 command control server channel
       HTTP POST socket getOutputStream leak transmit remote

@@ -6,6 +6,7 @@
 #include <ranges>
 #include <span>
 
+#include "base/native_sample.h"
 #include "base/text.h"
 
 namespace tripod::agents {
@@ -17,9 +18,6 @@ constexpr int kMaxUses = 12;
 constexpr std::size_t kNamesPerLine = 12;
 constexpr std::size_t kMaxValueBytes = 160;
 constexpr std::size_t kMaxLineBytes = 240;
-
-// An app's own permissions, actions and components start with its package.
-std::string_view last_part(std::string_view name) { return name.substr(name.rfind('.') + 1); }
 
 template <class Names>
 void add_short_names(const Names& names, std::vector<std::string_view>& out) {
@@ -40,6 +38,28 @@ void describe_path(std::string_view prefix, const Points& points, llm::Fence& fe
     } else if (i == kMaxSteps / 2) {
       fence.line("{}... {} more", prefix, size - kMaxSteps);
     }
+  }
+}
+
+std::string_view occasion_of(const pb::Route& route) {
+  if (route.user_action()) return "after a user action";
+  switch (route.entry().kind()) {
+    case pb::Entry::activity:
+      return std::ranges::count(route.entry().actions(), "android.intent.action.MAIN") > 0
+                 ? "once the user opens the app, with no further tap seen"
+                 : "once that screen is open, with no further tap seen";
+    case pb::Entry::application:
+      return "whenever the app's process starts";
+    case pb::Entry::main:
+    case pb::Entry::test:
+      return "when it is run";
+    case pb::Entry::initializer:
+      return "when it is loaded";
+    case pb::Entry::callback:
+    case pb::Entry::library_export:
+      return "whose caller is not known";
+    default:
+      return "with no user action seen";
   }
 }
 
@@ -76,7 +96,7 @@ std::string trigger_of(const pb::Route& route) {
   return fmt::format("{}{}{}{}, {}", entry.exported() ? "exported " : "",
                      pb::Entry::Kind_Name(entry.kind()), actions.empty() ? "" : " of ",
                      shorten(fmt::to_string(fmt::join(actions, " ")), kMaxValueBytes),
-                     route.user_action() ? "after a user action" : "with no user action seen");
+                     occasion_of(route));
 }
 
 std::string direction_of(const pb::Flow& flow) {
@@ -109,16 +129,25 @@ void describe(const pb::Flow& flow, llm::Fence& fence) {
 
 void describe(const pb::MethodFacts& facts, llm::Fence& fence) {
   fence.line("method {}{}", facts.method(), facts.library() ? " (looks like a library's)" : "");
+  // One line of code may make several of the calls.
+  std::vector<std::pair<const pb::CodePoint*, std::string>> lines;
   for (const pb::Call& call : facts.calls() | std::views::take(kMaxUses)) {
-    std::string arguments;
+    std::string use = call.capability();
     for (const pb::Argument& argument : call.arguments()) {
-      arguments += fmt::format(", argument {} is {}", argument.position(),
-                               shorten(argument.value(), kMaxValueBytes));
+      use += fmt::format(", argument {} is {}", argument.position(),
+                         shorten(argument.value(), kMaxValueBytes));
     }
-    fence.line(
-        "  {}: {} ({}{})", call.at().offset(),
-        shorten(call.at().code().empty() ? call.at().api() : call.at().code(), kMaxLineBytes),
-        call.capability(), arguments);
+    const auto same = std::ranges::find_if(
+        lines, [&call](const auto& line) { return line.first->offset() == call.at().offset(); });
+    if (same == lines.end()) {
+      lines.emplace_back(&call.at(), std::move(use));
+    } else if (!same->second.ends_with(use)) {
+      same->second += "; " + use;
+    }
+  }
+  for (const auto& [at, uses] : lines) {
+    fence.line("  {}: {} ({})", at->offset(),
+               shorten(at->code().empty() ? at->api() : at->code(), kMaxLineBytes), uses);
   }
   for (const pb::StringUse& use : facts.strings() | std::views::take(kMaxUses)) {
     fence.line("  {}: \"{}\" ({})", use.at().offset(), shorten(use.value(), kMaxValueBytes),
@@ -173,6 +202,12 @@ void describe(const pb::App& app, llm::Fence& fence) {
       if (is_activity == activities) describe_component(component, fence);
     }
   }
+}
+
+void describe_sample(const pb::Bundle& bundle, llm::Fence& fence) {
+  describe(bundle.app(), fence);
+  if (!is_native(bundle.sample())) return;
+  for (const pb::Binary& binary : bundle.binaries()) describe(binary, fence);
 }
 
 }  // namespace tripod::agents

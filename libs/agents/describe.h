@@ -10,6 +10,11 @@
 
 namespace tripod::agents {
 
+// An app's own permissions, actions and components start with its package.
+inline std::string_view last_part(std::string_view name) {
+  return name.substr(name.rfind('.') + 1);
+}
+
 // "\n`heading`:\n" and the fence, or nothing if it has no lines.
 std::string section(std::string_view heading, const llm::Fence& fence);
 
@@ -33,5 +38,7 @@ std::string describe_fact(const pb::Evidence& cited);
 // Permissions and components, by the last parts of their names. No package, label or version.
 void describe(const pb::App& app, llm::Fence& fence);
 void describe(const pb::Binary& binary, llm::Fence& fence);
+// Whichever of the two the sample is.
+void describe_sample(const pb::Bundle& bundle, llm::Fence& fence);
 
 }  // namespace tripod::agents

@@ -1,10 +1,10 @@
 #include "agents/digest.h"
 
+#include <algorithm>
 #include <map>
-#include <ranges>
+#include <set>
 
 #include "agents/describe.h"
-#include "base/native_sample.h"
 #include "base/text.h"
 #include "rules/facts.h"
 #include "verdict/report.h"
@@ -13,21 +13,22 @@
 namespace tripod::agents {
 namespace {
 
-constexpr int kCitationsShown = 2;
+constexpr std::size_t kCitationsShown = 2;
 constexpr std::size_t kMaxValueBytes = 160;
 
 void describe(const pb::Finding& finding, llm::Fence& fence) {
   fence.line("{}: {}", finding.title(), finding.summary());
   if (!finding.benign_uses().empty()) fence.line("  honest uses: {}", finding.benign_uses());
   if (finding.disputed() && !finding.reviews().empty()) {
-    fence.line("  a reviewer who read the code disagrees: {}",
-               finding.reviews().rbegin()->reason());
+    fence.line("  the reviewer: {}", finding.reviews().rbegin()->reason());
   }
-  for (const pb::Evidence& cited : finding.evidence() | std::views::take(kCitationsShown)) {
-    fence.line(
+  std::set<std::string> shown;
+  for (const pb::Evidence& cited : finding.evidence()) {
+    const std::string line = fmt::format(
         "  {}: {}{}", pb::Evidence::Grade_Name(cited.grade()),
         cited.method().empty() ? describe_fact(cited) : shorten(cited.code(), kMaxValueBytes),
         cited.has_route() ? " (" + trigger_of(cited.route()) + ")" : "");
+    if (shown.size() < kCitationsShown && shown.insert(line).second) fence.line("{}", line);
   }
 }
 
@@ -83,15 +84,17 @@ llm::Fence oddities_of(const pb::Bundle& bundle, std::size_t max_bytes, bool hid
 
 std::string write_digest(const pb::SummarizeTask& task, std::size_t max_bytes,
                          bool hide_indicators) {
-  llm::Fence findings(max_bytes * 2 / 5);
-  for (const pb::Finding& finding : verdict::accepted_findings(task)) describe(finding, findings);
+  const std::vector<pb::Finding> all = verdict::accepted_findings(task);
+  const std::size_t for_disputed =
+      std::ranges::any_of(all, &pb::Finding::disputed) ? max_bytes / 8 : 0;
+  llm::Fence findings(max_bytes * 2 / 5 - for_disputed);
+  llm::Fence disputed(for_disputed);
+  for (const pb::Finding& finding : all)
+    describe(finding, finding.disputed() ? disputed : findings);
   llm::Fence manifest(max_bytes * 3 / 20);
   if (!task.manifest().summary().empty())
     manifest.line("a model's first impression, unverified: {}", task.manifest().summary());
-  agents::describe(task.bundle().app(), manifest);
-  if (is_native(task.bundle().sample())) {
-    for (const pb::Binary& binary : task.bundle().binaries()) agents::describe(binary, manifest);
-  }
+  describe_sample(task.bundle(), manifest);
   llm::Fence capabilities(max_bytes / 10);
   for (const std::string& phrase : task.ranking().capabilities()) {
     if (!hide_indicators) capabilities.line("{}", phrase);
@@ -99,6 +102,7 @@ std::string write_digest(const pb::SummarizeTask& task, std::size_t max_bytes,
 
   const std::string found = section("Verified findings", findings);
   return (found.empty() ? "Verified findings: none.\n" : found) +
+         section("Rules' alerts that a reviewer rejected after reading the code", disputed) +
          section("Notes on code in which no more abuse was found",
                  notes_of(task, max_bytes * 3 / 20)) +
          section("Manifest", manifest) + section("What its own code can do", capabilities) +

@@ -6,6 +6,7 @@
 
 #include "agents/describe.h"
 #include "agents/excerpts.h"
+#include "agents/surroundings.h"
 #include "agents/tools.h"
 #include "base/text.h"
 #include "knowledge/terms.h"
@@ -62,10 +63,15 @@ Excerpts code_of(const pb::Lead& lead) {
 }
 
 // The team's own words, so they stand outside the fence.
-std::string advice_on(std::string_view words, const knowledge::Playbooks& playbooks,
-                      pb::Thread& thread) {
+std::string advice_on(const std::string& words, const Context& context, pb::Thread& thread) {
+  std::string gist = thread.question().empty() ? thread.lead().title() : thread.question();
+  for (const pb::MethodFacts& best : thread.lead().methods() | std::views::take(1)) {
+    for (const rules::Use& use : rules::uses_in(best)) gist += ' ' + use.capability();
+  }
   std::string advice;
-  for (const knowledge::Passage* passage : playbooks.search(words)) {
+  // The built-in playbooks are about apps.
+  for (const knowledge::Passage* passage :
+       context.resources.playbooks.search(gist + ' ' + words, context.is_native ? "" : gist)) {
     advice += llm::neutralise(passage->text);
     thread.add_playbooks(passage->playbook);
   }
@@ -95,14 +101,16 @@ std::vector<const pb::MethodFacts*> closest_to(std::string_view question,
                                                const pb::Bundle& bundle) {
   const std::vector<std::string> asked = knowledge::terms_of(question);
   std::vector<std::pair<std::size_t, const pb::MethodFacts*>> scored;
-  for (const pb::MethodFacts& facts : bundle.methods()) {
-    const std::vector<std::string> terms =
-        knowledge::terms_of(std::string(class_and_name(facts.method())) + search_words(facts));
-    const std::size_t shared = std::ranges::count_if(
-        asked, [&terms](const std::string& term) { return std::ranges::count(terms, term) > 0; });
-    const std::size_t score =
-        2 * shared + (facts.library() ? 0 : 3) + (rules::can_run(facts, bundle) ? 1 : 0);
-    scored.emplace_back(score, &facts);
+  for (const pb::Bundle* part : rules::with_children(bundle)) {
+    for (const pb::MethodFacts& facts : part->methods()) {
+      const std::vector<std::string> terms =
+          knowledge::terms_of(std::string(class_and_name(facts.method())) + search_words(facts));
+      const std::size_t shared = std::ranges::count_if(
+          asked, [&terms](const std::string& term) { return std::ranges::count(terms, term) > 0; });
+      const std::size_t score =
+          2 * shared + (facts.library() ? 0 : 3) + (rules::can_run(facts, *part) ? 1 : 0);
+      scored.emplace_back(score, &facts);
+    }
   }
   std::ranges::stable_sort(scored, [](const auto& a, const auto& b) { return a.first > b.first; });
   const auto methods = scored | std::views::values;
@@ -110,8 +118,12 @@ std::vector<const pb::MethodFacts*> closest_to(std::string_view question,
 }
 
 std::string facts_for_question(const pb::ExploreTask& task, std::size_t room) {
+  llm::Fence embedded(room / 12);
+  for (const pb::Bundle* part : rules::with_children(task.bundle())) {
+    if (part != &task.bundle()) embedded.line("{}", part->origin());
+  }
   llm::Fence manifest(room / 6);
-  describe(task.bundle().app(), manifest);
+  describe_sample(task.bundle(), manifest);
   llm::Fence findings(room / 6);
   for (const pb::Finding& finding : task.findings()) {
     const bool cites_code = !finding.evidence().empty() && !finding.evidence(0).method().empty();
@@ -121,11 +133,13 @@ std::string facts_for_question(const pb::ExploreTask& task, std::size_t room) {
   for (const pb::MethodFacts* method : closest_to(task.thread().question(), task.bundle())) {
     if (facts.is_whole()) describe(*method, facts);
   }
-  return section("Manifest", manifest) + section("What the rules found", findings) +
+  return section("Manifest", manifest) +
+         section("Embedded code, which look-ups reach too", embedded) +
+         section("What the rules found", findings) +
          section("Sensitive calls that may bear on the question", facts);
 }
 
-Result<std::string> facts_for_lead(const Context& context, const pb::Lead& lead, std::size_t room) {
+Result<std::string> facts_for_lead(const Context& context, pb::Lead lead, std::size_t room) {
   if (verdict::lacks(context.model.settings(), pb::ModelSettings::semantics)) {
     std::set<std::string_view> names;
     for (const pb::MethodFacts& facts : lead.methods()) {
@@ -135,6 +149,11 @@ Result<std::string> facts_for_lead(const Context& context, const pb::Lead& lead,
     for (const std::string_view name : names) classes.line("{}", name);
     return section("Classes to read", classes);
   }
+  Excerpts code = code_of(lead);
+  TRIPOD_TRY(code.fetch(context.ask));
+  TRIPOD_TRY(code.follow(context.ask));
+  code.align_all(*lead.mutable_flows());
+  code.align_all(*lead.mutable_methods());
   llm::Fence title(room / 8);
   title.line("{}", lead.title());
   for (const std::string& found : lead.reported()) title.line("already reported: {}", found);
@@ -142,9 +161,15 @@ Result<std::string> facts_for_lead(const Context& context, const pb::Lead& lead,
   for (const pb::Flow& flow : lead.flows()) describe(flow, flows);
   llm::Fence facts(room / 4);
   for (const pb::MethodFacts& method : lead.methods()) describe(method, facts);
-  const llm::Fence code = TRIPOD_TRY(code_of(lead).fetch(context.ask, room / 2));
-  return section("Lead", title) + section("Computed flows", flows) +
-         section("Sensitive calls, and how they are reached", facts) + section("Code", code);
+  std::string launchers;
+  if (std::ranges::any_of(lead.methods(), [](const pb::MethodFacts& method) {
+        return std::ranges::any_of(method.calls(), may_hide_icon, &pb::Call::capability);
+      })) {
+    launchers = TRIPOD_TRY(launchers_in(lead.origin(), context.ask));
+  }
+  return section("Lead", title) + launchers + section("Computed flows", flows) +
+         section("Sensitive calls, and how they are reached", facts) +
+         section("Code", code.show(room / 2));
 }
 
 }  // namespace
@@ -168,8 +193,7 @@ Result<std::string> write_dossier(const Context& context, const knowledge::Retri
     const std::string techniques = TRIPOD_TRY(retrieve(context, retriever, words, thread));
     if (!techniques.empty()) dossier += "\nTechniques that may fit:\n" + techniques;
     if (context.model.settings().profile() != pb::ModelSettings::paper) {
-      dossier +=
-          advice_on(thread.lead().title() + ' ' + words, context.resources.playbooks, thread);
+      dossier += advice_on(words, context, thread);
     }
   }
   dossier += earlier_in(thread, room / 4);

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <optional>
 
+#include "agents/origins.h"
+#include "agents/surroundings.h"
 #include "base/text.h"
 
 namespace tripod::agents {
@@ -14,6 +17,19 @@ constexpr std::size_t kMaxLineBytes = 400;
 constexpr std::size_t kMostLines = 100;
 constexpr std::size_t kFewestLines = 4;
 constexpr std::uint32_t kMaxIndent = 8;
+constexpr std::size_t kMaxFollowed = 4;
+constexpr std::size_t kLinesOfFollowed = 20;
+constexpr std::size_t kNearLines = 1;
+
+// The index of the line that stands for the instruction, if any does.
+std::optional<int> line_of(const pb::MethodCode& code, std::uint32_t offset) {
+  const auto found = std::ranges::find_if(code.lines(), [offset](const pb::CodeLine& line) {
+    return !line.structural() &&
+           (line.offset() == offset || std::ranges::count(line.folded(), offset) > 0);
+  });
+  if (found == code.lines().end()) return std::nullopt;
+  return found - code.lines().begin();
+}
 
 // For each line, how many lines away the nearest one in focus is.
 std::vector<std::size_t> distances(const pb::MethodCode& code,
@@ -75,26 +91,87 @@ void Excerpts::add(const std::string& method, std::uint32_t offset) {
   if (found != wanted_.end()) {
     found->offsets.insert(offset);
   } else if (wanted_.size() < kMaxMethods) {
-    wanted_.push_back({origin_, method, {offset}});
+    wanted_.push_back({origin_, method, {offset}, {}});
   }
 }
 
-Result<llm::Fence> Excerpts::fetch(const verdict::Ask& ask, std::size_t max_bytes) const {
-  std::vector<std::pair<pb::MethodCode, const Wanted*>> found;
-  for (const Wanted& wanted : wanted_) {
-    pb::Query query;
-    query.set_kind(pb::Query::method);
-    query.set_subject(wanted.method);
-    query.set_origin(wanted.origin);
-    const pb::Answer answer = TRIPOD_TRY(ask(query));
-    if (!answer.methods().empty()) found.emplace_back(answer.methods(0), &wanted);
+Result<> Excerpts::fetch(const verdict::Ask& ask) {
+  for (Wanted& wanted : wanted_) {
+    const pb::Answer answer =
+        TRIPOD_TRY(ask(query_of(pb::Query::method, wanted.method, wanted.origin)));
+    if (!answer.methods().empty()) wanted.code = answer.methods(0);
   }
+  std::erase_if(wanted_, [](const Wanted& wanted) { return wanted.code.method().empty(); });
+  return {};
+}
+
+Result<> Excerpts::follow(const verdict::Ask& ask) {
+  std::set<std::string> shown;
+  for (const Wanted& wanted : wanted_) shown.insert(wanted.method);
+  for (const Wanted& wanted : wanted_) {
+    if (followed_.size() >= kMaxFollowed) break;
+    const std::vector<std::size_t> distance = distances(wanted.code, wanted.offsets);
+    const pb::Answer callees =
+        TRIPOD_TRY(ask(query_of(pb::Query::callees, wanted.method, wanted.origin)));
+    std::vector<pb::CodePoint> near;
+    for (const pb::CodePoint& call : callees.points()) {
+      const std::optional<int> line = line_of(wanted.code, call.offset());
+      if (line && distance[*line] <= kNearLines && !shown.contains(call.api()))
+        near.push_back(call);
+    }
+    for (pb::MethodCode& code : TRIPOD_TRY(next_methods(near, wanted.origin, ask))) {
+      if (followed_.size() < kMaxFollowed && shown.insert(code.method()).second) {
+        followed_.push_back(std::move(code));
+      }
+    }
+  }
+  return {};
+}
+
+llm::Fence Excerpts::show(std::size_t max_bytes) const {
   // Long methods give way first, so that none of them crowds a short one out.
   for (std::size_t lines = kMostLines;; lines = lines * 3 / 4) {
     llm::Fence fence(max_bytes);
-    for (const auto& [code, wanted] : found) describe(code, wanted->offsets, lines, fence);
-    if (fence.is_whole() || lines <= kFewestLines) return fence;
+    for (const Wanted& wanted : wanted_) describe(wanted.code, wanted.offsets, lines, fence);
+    if (!fence.is_whole() && lines > kFewestLines) continue;
+    for (const pb::MethodCode& code : followed_) {
+      llm::Fence fuller = fence;
+      describe(code, {}, kLinesOfFollowed, fuller);
+      if (fuller.is_whole()) fence = std::move(fuller);
+    }
+    return fence;
   }
+}
+
+std::uint32_t Excerpts::offset_shown(const std::string& method, std::uint32_t offset) const {
+  const auto wanted = std::ranges::find(wanted_, method, &Wanted::method);
+  const std::optional<int> line =
+      wanted == wanted_.end() ? std::nullopt : line_of(wanted->code, offset);
+  return line ? wanted->code.lines(*line).offset() : offset;
+}
+
+void Excerpts::align(pb::CodePoint& point) const {
+  point.set_offset(offset_shown(point.method(), point.offset()));
+}
+
+void Excerpts::align(pb::Route& route) const { align_all(*route.mutable_path()); }
+
+void Excerpts::align(pb::Flow& flow) const {
+  align(*flow.mutable_source());
+  align(*flow.mutable_sink());
+  align_all(*flow.mutable_steps());
+}
+
+void Excerpts::align(pb::MethodFacts& facts) const {
+  for (pb::Call& call : *facts.mutable_calls()) align(*call.mutable_at());
+  for (pb::StringUse& use : *facts.mutable_strings()) align(*use.mutable_at());
+  align_all(*facts.mutable_routes());
+}
+
+void Excerpts::align(pb::Evidence& cited) const {
+  cited.set_offset(offset_shown(cited.method(), cited.offset()));
+  align_all(*cited.mutable_steps());
+  if (cited.has_route()) align(*cited.mutable_route());
 }
 
 }  // namespace tripod::agents

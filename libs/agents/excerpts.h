@@ -28,17 +28,39 @@ class Excerpts {
     for (const pb::CodePoint& point : points) add(point);
   }
 
-  // An Error means that no extractor answered.
-  Result<llm::Fence> fetch(const verdict::Ask& ask, std::size_t max_bytes) const;
+  // Call it once all are added. An Error means that no extractor answered.
+  Result<> fetch(const verdict::Ask& ask);
+  // Also fetches what the chosen lines and their neighbours hand their work to.
+  Result<> follow(const verdict::Ask& ask);
+
+  // What was followed gets only the room that the chosen methods leave.
+  llm::Fence show(std::size_t max_bytes) const;
+
+  // A line stands for several instructions. This gives each of them that `items` name the offset
+  // that its line is shown with.
+  template <class Items>
+  void align_all(Items& items) const {
+    for (auto& item : items) align(item);
+  }
 
  private:
   struct Wanted {
     std::string origin;
     std::string method;
     std::set<std::uint32_t> offsets;
+    pb::MethodCode code;
   };
+
+  std::uint32_t offset_shown(const std::string& method, std::uint32_t offset) const;
+  void align(pb::CodePoint& point) const;
+  void align(pb::Route& route) const;
+  void align(pb::Flow& flow) const;
+  void align(pb::MethodFacts& facts) const;
+  void align(pb::Evidence& cited) const;
+
   std::string origin_;
   std::vector<Wanted> wanted_;
+  std::vector<pb::MethodCode> followed_;
 };
 
 }  // namespace tripod::agents

@@ -6,6 +6,7 @@
 #include "agents/alias.h"
 #include "agents/dossier.h"
 #include "agents/ending.h"
+#include "agents/origins.h"
 #include "agents/prose.h"
 #include "agents/tools.h"
 #include "base/native_sample.h"
@@ -108,10 +109,7 @@ class Exploration {
       // A claim made beside new look-ups is a draft: the model sees their results first.
       next = TRIPOD_TRY(act(answer));
       if (!next.content().empty()) continue;
-      if (answer.has_claim() || answer.actions().empty()) {
-        conclude(answer);
-        return {};
-      }
+      if (answer.has_claim() || answer.actions().empty()) return conclude(answer);
       repeats_itself = true;
       next.set_content("You have already been given those results.\n");
     }
@@ -158,6 +156,10 @@ class Exploration {
     const std::size_t free = most - std::min(most, least_prompt() + kTokensForFraming);
     const std::size_t room =
         std::clamp(free * 2 / reply.actions().size(), kMaxResultBytes / 8, kMaxResultBytes);
+    // A lead lies in one part of the sample, but a question may be about any.
+    const verdict::Ask ask =
+        thread_.question().empty() ? context_.ask : across(task_.bundle(), context_.ask);
+    const Context reaching{context_.resources, context_.model, ask, context_.is_native};
     std::set<std::string> done = in_view();
     int number = 0;
     for (const pb::Action& action : reply.actions()) {
@@ -167,12 +169,12 @@ class Exploration {
       results.add_look_ups(std::move(key));
       *results.mutable_content() +=
           fmt::format("Result of action {} ({}):\n", number, action.tool()) +
-          TRIPOD_TRY(use_tool(action, context_, retriever_, room, thread_));
+          TRIPOD_TRY(use_tool(action, reaching, retriever_, room, thread_));
     }
     return results;
   }
 
-  void conclude(const pb::ExplorerReply& reply) {
+  Result<> conclude(const pb::ExplorerReply& reply) {
     std::string shown;
     for (const pb::ChatMessage& message : thread_.transcript()) {
       if (message.role() == "user" && !message.feedback()) shown += message.content();
@@ -189,9 +191,10 @@ class Exploration {
                                           : "The claim was withdrawn.");
     }
     end_thread(context_, thread_);
+    return {};
   }
 
-  void take_claim(const pb::Finding& said, std::string_view shown) {
+  Result<> take_claim(const pb::Finding& said, std::string_view shown) {
     pb::Finding& claim = *thread_.mutable_claim() = said;
     claim.set_proposed_by(author("explorer", context_));
     claim.set_title(keep_shown(claim.title(), shown));
@@ -202,10 +205,17 @@ class Exploration {
       evidence.set_method(llm::restore(evidence.method()));
       evidence.set_code(llm::restore(evidence.code()));
     }
+    if (!thread_.question().empty()) {
+      pb::Lead& lead = *thread_.mutable_lead();
+      lead.set_origin(TRIPOD_TRY(origin_of(claim, task_.bundle(), context_.ask)));
+      lead.clear_methods();
+      lead.clear_flows();
+    }
     // The verifier grades by the lead's facts, and look-ups may have led away from those.
     rules::widen_lead(task_.bundle(), claim, *thread_.mutable_lead());
-    if (!verdict::lacks(context_.model.settings(), pb::ModelSettings::knowledge)) return;
+    if (!verdict::lacks(context_.model.settings(), pb::ModelSettings::knowledge)) return {};
     for (const pb::Technique& technique : claim.techniques()) thread_.add_retrieved(technique.id());
+    return {};
   }
 
   const Context& context_;

@@ -16,7 +16,7 @@ constexpr int kMaxAlertsReviewed = 32;
 using Order = std::vector<std::uint32_t>;
 
 std::string question(const google::protobuf::RepeatedPtrField<pb::Lead>& leads,
-                     const Order& offered, const pb::App& app, std::size_t room) {
+                     const Order& offered, const pb::Bundle& bundle, std::size_t room) {
   llm::Fence titles(room);
   for (const std::uint32_t index : offered) {
     const pb::Lead& lead = leads[static_cast<int>(index)];
@@ -25,7 +25,7 @@ std::string question(const google::protobuf::RepeatedPtrField<pb::Lead>& leads,
                 has_route ? trigger_of(lead.methods(0).routes(0)) : "no known trigger");
   }
   llm::Fence manifest(room);
-  describe(app, manifest);
+  describe_sample(bundle, manifest);
   return section("Leads", titles) + section("Manifest", manifest);
 }
 
@@ -73,7 +73,7 @@ Result<pb::ManifestAnalysis> analyze_manifest(const Context& context,
         {{"summary", llm::Schema::text(600)},
          {"lead_order", llm::Schema::list(llm::Schema::number(), rules::kMaxLeads)}});
     const std::size_t room = std::min(context.model.prompt_bytes() / 3, kMaxSectionBytes);
-    const std::string asked = question(leads, order, task.bundle().app(), room);
+    const std::string asked = question(leads, order, task.bundle(), room);
     pb::ManifestAnalysis wishes;
     TRIPOD_TRY(context.model.ask("manifest", schema,
                                  {{"system", context.resources.prompts.manifest}, {"user", asked}},

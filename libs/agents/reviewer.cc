@@ -9,6 +9,7 @@
 #include "agents/ending.h"
 #include "agents/excerpts.h"
 #include "agents/prose.h"
+#include "agents/surroundings.h"
 #include "verdict/threads.h"
 
 namespace tripod::agents {
@@ -38,21 +39,28 @@ llm::Fence statement_of(const pb::Finding& claim, std::size_t max_bytes) {
   statement.line("summary: {}", claim.summary());
   statement.line("severity: {}", pb::Finding::Severity_Name(claim.severity()));
   if (!claim.benign_uses().empty()) statement.line("honest look-alikes: {}", claim.benign_uses());
+  // Several flows may end on one line.
+  std::set<std::string> shown;
   for (const pb::Evidence& cited : claim.evidence() | std::views::take(kMaxCitationsShown)) {
-    if (cited.method().empty()) {
-      statement.line("cites {}", describe_fact(cited));
-    } else {
-      statement.line("cites {} {}: {}", cited.method(), cited.offset(), cited.code());
-    }
+    const std::string line = cited.method().empty() ? describe_fact(cited)
+                                                    : fmt::format("{} {}: {}", cited.method(),
+                                                                  cited.offset(), cited.code());
+    if (shown.insert(line).second) statement.line("cites {}", line);
   }
   return statement;
 }
 
+std::string ends_of(const pb::Evidence& flow) {
+  return fmt::format("{} {} {} {}", flow.steps(0).method(), flow.steps(0).offset(), flow.method(),
+                     flow.offset());
+}
+
 llm::Fence paths_of(const pb::Finding& claim, std::size_t max_bytes) {
   llm::Fence paths(max_bytes);
+  std::set<std::string> flows;
   std::set<std::string> routes;
   for (const pb::Evidence& cited : claim.evidence() | std::views::take(kMaxCitationsShown)) {
-    if (!cited.steps().empty()) {
+    if (!cited.steps().empty() && flows.insert(ends_of(cited)).second) {
       paths.line(
           "{} {} {}",
           cited.grade() == pb::Evidence::flows ? "data flows to" : "data decides whether to run",
@@ -67,7 +75,7 @@ llm::Fence paths_of(const pb::Finding& claim, std::size_t max_bytes) {
 }
 
 Result<std::string> question(const Context& context, const pb::Thread& thread) {
-  const pb::Finding& claim = thread.claim();
+  pb::Finding claim = thread.claim();
   const std::size_t room = std::min(context.model.prompt_bytes() * 5 / 8, kMaxQuestionBytes);
   std::string techniques;
   for (const pb::Technique& technique : claim.techniques()) {
@@ -75,10 +83,18 @@ Result<std::string> question(const Context& context, const pb::Thread& thread) {
       techniques += describe(*entry);
     }
   }
-  const llm::Fence code = TRIPOD_TRY(code_of(claim).fetch(context.ask, room / 2));
+  Excerpts code = code_of(claim);
+  TRIPOD_TRY(code.fetch(context.ask));
+  code.align_all(*claim.mutable_evidence());
+  const auto toggle =
+      std::ranges::find_if(claim.evidence(), may_hide_icon, &pb::Evidence::capability);
+  std::string launchers;
+  if (toggle != claim.evidence().end())
+    launchers = TRIPOD_TRY(launchers_in(toggle->origin(), context.ask));
   return section(thread.of_rule() ? "A rule's finding" : "Claim", statement_of(claim, room / 3)) +
-         "\nTechniques claimed:\n" + (techniques.empty() ? "None.\n" : techniques) +
-         section("Computed routes and flows", paths_of(claim, room / 5)) + section("Code", code);
+         "\nTechniques claimed:\n" + (techniques.empty() ? "None.\n" : techniques) + launchers +
+         section("Computed routes and flows", paths_of(claim, room / 5)) +
+         section("Code", code.show(room / 2));
 }
 
 void add_review(pb::Review review, const Context& context, pb::Thread& thread) {

@@ -6,6 +6,7 @@
 
 #include "agents/describe.h"
 #include "agents/excerpts.h"
+#include "agents/origins.h"
 #include "base/text.h"
 #include "knowledge/enterprise.h"
 #include "verdict/threads.h"
@@ -81,10 +82,7 @@ bool needs_subject(pb::Query::Kind kind) {
 
 Result<std::string> look_up(pb::Query::Kind kind, const pb::Action& action, const Context& context,
                             std::size_t max_bytes, const std::string& origin) {
-  pb::Query query;
-  query.set_kind(kind);
-  query.set_subject(llm::restore(action.subject()));
-  query.set_origin(origin);
+  pb::Query query = query_of(kind, llm::restore(action.subject()), origin);
   if (kind != pb::Query::method) query.set_start(action.offset());
   query.set_limit(kind == pb::Query::file ? kFilePageBytes : kMaxItems);
   const pb::Answer answer = TRIPOD_TRY(context.ask(query));

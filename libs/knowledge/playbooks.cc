@@ -64,6 +64,14 @@ void split(std::string_view text, const auto& take) {
   flush();
 }
 
+// Every lead's title starts with "Code that".
+std::set<std::string> telling_terms(std::string_view text) {
+  const std::vector<std::string> all = terms_of(text);
+  std::set<std::string> terms(all.begin(), all.end());
+  terms.erase(terms_of("code").front());
+  return terms;
+}
+
 }  // namespace
 
 Result<std::string> read_playbook(const fs::path& file) {
@@ -120,17 +128,15 @@ Result<Playbooks> Playbooks::load(const fs::path& overrides, const fs::path& dat
   if (!data_dir.empty()) TRIPOD_TRY(read_folder(playbooks_path(data_dir), Source::kAdded));
 
   Playbooks playbooks;
-  std::vector<std::string> headings;
   for (const auto& text : texts) {
     split(text.second.second, [&](const std::string& heading, const std::string& body) {
-      playbooks.passages_.push_back({text.first, text.second.first, heading + body});
-      headings.push_back(heading);
+      playbooks.passages_.push_back({text.first, text.second.first, heading + body, heading});
     });
   }
-  Field field(headings.size(), kLengthPenalty);
-  for (std::size_t row = 0; row < headings.size(); ++row) {
+  Field field(playbooks.passages_.size(), kLengthPenalty);
+  for (std::size_t row = 0; row < playbooks.passages_.size(); ++row) {
     field.add(row, playbooks.passages_[row].text, 1);
-    field.add(row, headings[row], kHeadingWeight);
+    field.add(row, playbooks.passages_[row].headings, kHeadingWeight);
   }
   field.weigh([&playbooks](const std::string& term, std::size_t row, float weight) {
     playbooks.weights_[term][row] = weight;
@@ -138,11 +144,16 @@ Result<Playbooks> Playbooks::load(const fs::path& overrides, const fs::path& dat
   return playbooks;
 }
 
-std::vector<const Passage*> Playbooks::search(std::string_view query) const {
-  const std::vector<std::string> terms = terms_of(query);
+std::vector<const Passage*> Playbooks::search(std::string_view query, std::string_view gist) const {
+  const std::set<std::string> main_terms = telling_terms(gist);
+  const auto names_gist = [&main_terms](const Passage& passage) {
+    return std::ranges::count_if(telling_terms(passage.headings), [&](const std::string& term) {
+             return main_terms.contains(term);
+           }) >= kFewestSharedTerms;
+  };
   std::vector<float> scores(passages_.size());
   std::vector<int> shared(passages_.size());
-  for (const std::string& term : std::set<std::string>(terms.begin(), terms.end())) {
+  for (const std::string& term : telling_terms(query)) {
     const auto holders = weights_.find(term);
     if (holders == weights_.end()) continue;
     for (const auto& [row, weight] : holders->second) {
@@ -155,7 +166,8 @@ std::vector<const Passage*> Playbooks::search(std::string_view query) const {
     std::optional<std::size_t> best;
     for (std::size_t row = 0; row < passages_.size(); ++row) {
       const bool fits = (passages_[row].source == Source::kBuiltIn) == built_in &&
-                        shared[row] >= kFewestSharedTerms;
+                        shared[row] >= kFewestSharedTerms &&
+                        (!built_in || names_gist(passages_[row]));
       if (fits && (!best || scores[row] > scores[*best])) best = row;
     }
     if (best) found.push_back(&passages_[*best]);

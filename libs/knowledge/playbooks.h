@@ -23,6 +23,7 @@ struct Passage {
   std::string playbook;  // Its file's name, without the ending.
   Source source = Source::kBuiltIn;
   std::string text;  // With its headings.
+  std::string headings;
 };
 
 // The file as UTF-8 text with plain line ends. An Error if it is not text, is empty or is too
@@ -44,8 +45,9 @@ class Playbooks {
                                 const std::filesystem::path& data_dir = {});
 
   // By BM25: the team's best passage, and the best that is built in. Either may be missing, since a
-  // passage must share more than one word with `query`.
-  std::vector<const Passage*> search(std::string_view query) const;
+  // passage must share more than one word with `query`, and a built-in one's heading with `gist`.
+  std::vector<const Passage*> search(std::string_view query, std::string_view gist) const;
+  std::vector<const Passage*> search(std::string_view query) const { return search(query, query); }
 
   const std::vector<Passage>& passages() const { return passages_; }
 

@@ -1,6 +1,7 @@
 #include "verdict/findings.h"
 
 #include <algorithm>
+#include <set>
 
 #include "rules/citation.h"
 
@@ -14,6 +15,37 @@ bool touches_method(const pb::Finding& finding, const pb::Evidence& cited) {
            (is_there(evidence) || std::ranges::any_of(evidence.steps(), is_there) ||
             std::ranges::any_of(evidence.route().path(), is_there));
   });
+}
+
+// The sensitive lines that a claim cites, or failing those all. Which triggers and plumbing it
+// cites beside them is a matter of taste.
+std::set<std::string> telling_lines(const pb::Finding& claim) {
+  std::set<std::string> all;
+  std::set<std::string> sensitive;
+  for (const pb::Evidence& cited : claim.evidence()) {
+    const std::string line = cited.origin() + '\n' + rules::identity(cited);
+    all.insert(line);
+    if (!cited.capability().empty()) sensitive.insert(line);
+  }
+  return sensitive.empty() ? all : sensitive;
+}
+
+// A technique comes with the citations that earned it.
+void absorb(const pb::Finding& repeat, pb::Finding& kept) {
+  const int known = kept.techniques_size();
+  for (const pb::Technique& technique : repeat.techniques()) {
+    if (std::ranges::count(kept.techniques(), technique.id(), &pb::Technique::id) == 0) {
+      *kept.add_techniques() = technique;
+    }
+  }
+  for (const pb::Evidence& cited : repeat.evidence()) {
+    const bool is_needed = kept.techniques_size() > known || !cited.capability().empty();
+    if (is_needed &&
+        std::ranges::count(kept.evidence(), rules::identity(cited),
+                           [](const auto& old) { return rules::identity(old); }) == 0) {
+      *kept.add_evidence() = cited;
+    }
+  }
 }
 
 }  // namespace
@@ -41,21 +73,19 @@ bool restates(const pb::Finding& claim, const pb::Finding& by_rule) {
 }
 
 void add_claim(pb::Finding claim, Findings& findings) {
-  const auto says_it_all = [&claim](const pb::Finding& other) {
-    const auto is_cited = [&other](const pb::Evidence& line) {
-      return std::ranges::any_of(other.evidence(), [&line](const pb::Evidence& cited) {
-        return rules::identity(cited) == rules::identity(line) && cited.origin() == line.origin();
-      });
-    };
-    const auto is_named = [&other](const pb::Technique& technique) {
-      return std::ranges::count(other.techniques(), technique.id(), &pb::Technique::id) > 0;
-    };
-    return is_claim(other) && other.behaviour() == claim.behaviour() &&
-           other.severity() >= claim.severity() &&
-           std::ranges::all_of(claim.evidence(), is_cited) &&
-           std::ranges::all_of(claim.techniques(), is_named);
-  };
-  if (std::ranges::none_of(findings, says_it_all)) *findings.Add() = std::move(claim);
+  const std::set<std::string> lines = telling_lines(claim);
+  for (pb::Finding& other : findings) {
+    if (!is_claim(other)) continue;
+    const std::set<std::string> known = telling_lines(other);
+    const bool is_within =
+        std::ranges::includes(known, lines) || std::ranges::includes(lines, known);
+    if (lines != known && !(is_within && other.behaviour() == claim.behaviour())) continue;
+    if (std::pair(claim.severity(), lines.size()) > std::pair(other.severity(), known.size())) {
+      other.Swap(&claim);
+    }
+    return absorb(claim, other);
+  }
+  *findings.Add() = std::move(claim);
 }
 
 void sort_findings(Findings& findings) {

@@ -20,8 +20,9 @@ pb::Evidence::Grade best_grade(const pb::Finding& finding);
 // code, all of it in methods that the rule's finding cites or passes through.
 bool restates(const pb::Finding& claim, const pb::Finding& by_rule);
 
-// Two leads can come to one behaviour, so a claim is left out if an earlier one has its behaviour,
-// its severity or more, its techniques, and all the lines that it cites.
+// Two leads can come to one behaviour. Claims that cite the same sensitive lines become one, as do
+// claims of one behaviour if one cites all those of the other. The more severe, or else the fuller,
+// keeps its words and gains the other's techniques.
 void add_claim(pb::Finding claim, Findings& findings);
 
 // The most severe first, and then the best shown. Equals keep their order.

@@ -41,16 +41,32 @@ Label label_of_score(const pb::Verdict& verdict) {
   return verdict.score() >= verdict.suspicious_at() ? pb::Verdict::suspicious : pb::Verdict::benign;
 }
 
-// A sample can talk to the model, so the model cannot clear an alert that the rules raised.
-Label decide(const pb::Verdict& verdict) {
+// Whether a claim above info stands that the model did not weigh for its label: it gave none, or an
+// analyst's question or tool has added the claim since.
+bool has_unweighed_claim(const pb::Report& report) {
+  if (report.verdict().model_label() == pb::Verdict::no_label) {
+    return is_alert(label_of(report.findings(), true));
+  }
+  return std::ranges::any_of(report.exchanges(), [&report](const pb::Exchange& exchange) {
+    return exchange.finding().severity() > pb::Finding::info &&
+           std::ranges::none_of(report.silenced(), [&exchange](const pb::Silenced& silenced) {
+             return restates(exchange.finding(), silenced.finding());
+           });
+  });
+}
+
+// A sample can talk to the model, so the model cannot clear an alert that the rules raised. Nor can
+// the sample clear a claim by making the model refuse to give a label.
+Label decide(const pb::Report& report) {
+  const pb::Verdict& verdict = report.verdict();
   const Label rules = verdict.rules_label();
   const Label model = verdict.model_label();
   if (verdict.decider() == pb::Verdict::policy) return verdict.policy_label();
-  if (verdict.decider() == pb::Verdict::rules || model == pb::Verdict::no_label ||
-      model == pb::Verdict::unknown) {
-    return rules;
-  }
-  return is_alert(rules) ? std::max(model, pb::Verdict::suspicious) : model;
+  if (verdict.decider() == pb::Verdict::rules) return rules;
+  const Label said =
+      model == pb::Verdict::no_label || model == pb::Verdict::unknown ? rules : model;
+  return is_alert(rules) || has_unweighed_claim(report) ? std::max(said, pb::Verdict::suspicious)
+                                                        : said;
 }
 
 void set_labels(pb::Report& report) {
@@ -65,7 +81,7 @@ void set_labels(pb::Report& report) {
   verdict.set_model_label(report.basis().opinion().label());
   // Whoever decides, an alert needs a verified finding above info.
   const bool supported = is_alert(label_of(report.findings(), true));
-  verdict.set_label(covered(supported ? decide(verdict) : pb::Verdict::benign));
+  verdict.set_label(covered(supported ? decide(report) : pb::Verdict::benign));
 }
 
 void add_techniques(pb::Report& report) {

@@ -9,12 +9,6 @@ namespace {
 constexpr auto kPlatform = std::to_array<std::string_view>(
     {"android.", "androidx.", "dalvik.", "java.", "javax.", "kotlin.", "org.apache.", "org.json."});
 
-bool is_launcher(const pb::Component& component) {
-  return std::ranges::any_of(component.filters(), [](const pb::IntentFilter& filter) {
-    return std::ranges::count(filter.categories(), "android.intent.category.LAUNCHER") > 0;
-  });
-}
-
 // The whole segments that both start with, each with its dot.
 std::string_view shared_prefix(std::string_view a, std::string_view b) {
   a = a.substr(0, std::ranges::mismatch(a, b).in1 - a.begin());
@@ -24,6 +18,12 @@ std::string_view shared_prefix(std::string_view a, std::string_view b) {
 bool names_a_vendor(std::string_view prefix) { return std::ranges::count(prefix, '.') >= 2; }
 
 }  // namespace
+
+bool is_launcher(const pb::Component& component) {
+  return std::ranges::any_of(component.filters(), [](const pb::IntentFilter& filter) {
+    return std::ranges::count(filter.categories(), "android.intent.category.LAUNCHER") > 0;
+  });
+}
 
 std::string own_package(const pb::App& app) {
   const auto& components = app.components();

@@ -113,15 +113,15 @@ std::string explain_label(const pb::Report& report) {
   const pb::Verdict::Label model = verdict.model_label();
   const std::string& said = pb::Verdict::Label_Name(model);
   if (verdict.label() < pb::Verdict::suspicious && !found.empty()) {
-    return fmt::format("{} No rule alerts, and the model {}.", reason,
-                       model == pb::Verdict::no_label ? "gave no label" : "said " + said);
+    return fmt::format("{} No rule alerts, and the model said {}.", reason, said);
   }
   if (model == pb::Verdict::no_label || model == verdict.label()) return reason;
-  const std::string_view guard = model == pb::Verdict::unknown ? "only coverage decides that"
-                                 : model > verdict.label() ? "no verified finding supports an alert"
-                                 : verdict.label() == pb::Verdict::unknown
-                                     ? "unread code is not benign"
-                                     : "it cannot clear an alert of the rules";
+  const std::string_view guard =
+      model == pb::Verdict::unknown                     ? "only coverage decides that"
+      : model > verdict.label()                         ? "no verified finding supports an alert"
+      : verdict.label() == pb::Verdict::unknown         ? "unread code is not benign"
+      : verdict.rules_label() < pb::Verdict::suspicious ? "it has not seen what an analyst added"
+                                                        : "it cannot clear an alert of the rules";
   return fmt::format("{} The model said {}, but {}.", reason, said, guard);
 }
 

@@ -2,6 +2,7 @@
 #include <google/protobuf/text_format.h>
 
 #include <deque>
+#include <map>
 #include <random>
 
 #include "agents/alias.h"
@@ -77,6 +78,10 @@ class Agents : public ::testing::Test {
       return parse<pb::Answer>(
           R"pb(points { method: "La/Boot;->go()V" offset: 2 code: "job.run()" })pb");
     }
+    if (const auto found = answers_.find({query.kind(), query.subject()});
+        found != answers_.end()) {
+      return parse<pb::Answer>(found->second);
+    }
     if (query.subject() != "La/Job;->run()V") return parse<pb::Answer>(R"(error: "no such thing")");
     return parse<pb::Answer>(
         R"pb(methods {
@@ -126,6 +131,7 @@ class Agents : public ::testing::Test {
   std::deque<std::string> script_;
   std::vector<llm::Request> requests_;
   std::vector<pb::Query> queries_;
+  std::map<std::pair<pb::Query::Kind, std::string>, std::string> answers_;
   const std::shared_ptr<const Resources> resources_ = must(Resources::load());
   const knowledge::Retriever retriever_{resources_->techniques};
   llm::Model model_{parse<pb::ModelSettings>(
@@ -145,6 +151,51 @@ TEST_F(Agents, TheDossierHoldsTheTriggerCodeAndTechniques) {
               AllOf(HasSubstr("receiver of BOOT_COMPLETED"), HasSubstr("9: Up.put(loc)"),
                     HasSubstr("T1430 Location Tracking"), Not(HasSubstr("<|im_end|>")),
                     Not(HasSubstr("inner.dex"))));
+}
+
+TEST_F(Agents, TheDossierGivesALineOneOffsetAndFollowsItsCallback) {
+  answers_ = {
+      {{pb::Query::method, "La/Job;->run()V"}, R"pb(methods {
+                                                      method: "La/Job;->run()V"
+                                                      lines {
+                                                        offset: 7
+                                                        folded: [ 2, 4 ]
+                                                        text: "new Up(find())"
+                                                      }
+                                                    })pb"},
+      {{pb::Query::callees, "La/Job;->run()V"},
+       R"pb(points { method: "La/Job;->run()V" offset: 2 api: "La/Up;-><init>()V" })pb"},
+      {{pb::Query::class_info, "La/Up;"}, R"pb(classes { interfaces: "Ljava/lang/Runnable;" })pb"},
+      {{pb::Query::method, "La/Up;"}, R"pb(methods {
+                                             method: "La/Up;->run()V"
+                                             lines { offset: 1 text: "socket.write(it)" }
+                                           })pb"}};
+  explored({kNothing});
+  EXPECT_THAT(last_prompt(), AllOf(HasSubstr("  7: Landroid/location"), Not(HasSubstr("  4: ")),
+                                   HasSubstr("1: socket.write(it)")));
+}
+
+TEST_F(Agents, OnlyCodeThatCanHideTheIconIsShownWithTheLaunchers) {
+  answers_[{pb::Query::manifest, ""}] =
+      R"pb(app {
+             components {
+               name: "a.Front"
+               enabled: true
+               filters { categories: "android.intent.category.LAUNCHER" }
+             }
+           })pb";
+  for (const std::string capability : {"location.read", "component.toggle"}) {
+    pb::Thread thread = new_thread();
+    thread.mutable_lead()->mutable_methods(0)->mutable_calls(0)->set_capability(capability);
+    const bool toggles = capability == "component.toggle";
+    requests_.clear();
+    reviewed({kAccept},
+             explored({claim("getLastKnownLocation(", toggles ? "T1628.001" : "T1430")}, thread));
+    ASSERT_EQ(requests_.size(), 2);
+    for (const llm::Request& request : requests_) {
+      EXPECT_EQ(request.messages.back().content.find("\nFront\n") != std::string::npos, toggles);
+    }
+  }
 }
 
 TEST_F(Agents, TheExplorerUsesSeveralToolsATurn) {
@@ -276,6 +327,17 @@ TEST_F(Agents, AClaimOutsideItsLeadIsGradedByTheBundle) {
   EXPECT_THAT(last_prompt(),
               AllOf(HasSubstr("Does it track"), HasSubstr("method La/Job;->run()V")));
   EXPECT_EQ(reviewed({kAccept}, thread).claim().evidence(0).capability(), "location.read");
+}
+
+TEST_F(Agents, APlaybookIsShownOnlyIfItsHeadingNamesTheLead) {
+  const auto playbooks = must(knowledge::Playbooks::load({}));
+  const auto shown_for = [&playbooks](const std::string& title) {
+    const auto found = playbooks.search(title + " network.send OutputStream;->write", title);
+    return found.empty() ? "" : found[0]->playbook;
+  };
+  EXPECT_EQ(shown_for("Code that reads SMS"), "messages");
+  EXPECT_EQ(shown_for("Code that reads the call log"), "surveillance");
+  EXPECT_EQ(shown_for("Code that talks to NFC cards; sends data over the network"), "");
 }
 
 TEST_F(Agents, AnUnusableReplyIsAGapAndNoVerdict) {

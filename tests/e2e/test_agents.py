@@ -6,6 +6,7 @@ import socket
 import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from tempfile import mkdtemp
 
 import pytest
 from conftest import ROOT
@@ -212,7 +213,8 @@ def test_the_rules_alerts_are_reviewed_and_a_rejected_one_stays(scan, backend):
         assert decisions(finding) == [("verifier", "accept"), ("reviewer:m", "reject")]
     assert any("getOutputStream" in prompt for prompt in backend.prompts("rule"))
     assert "already reported" in backend.prompts("explorer")[0]
-    assert "It is a backup." in backend.prompts("summarizer")[0]
+    (digest,) = backend.prompts("summarizer")
+    assert "It is a backup." in digest.partition("that a reviewer rejected")[2]
     assert report["coverage"]["readings"][0]["note"] == "It is ordinary."
 
 
@@ -343,6 +345,23 @@ def test_a_model_that_talks_nonsense_leaves_the_rules_verdict(scan, backend):
     assert [gap["kind"] for gap in report["coverage"]["gaps"]].count("model-reply") == 2 + len(
         alerts_of_rules(report)
     )
+
+
+def test_a_refusal_to_give_a_label_does_not_clear_an_accepted_claim(
+    scan, backend, tripod, app, tmp_path
+):
+    tripod.env["TRIPOD_OVERRIDES"] = str(tmp_path / "overrides")
+    (tmp_path / "overrides").mkdir()
+    while alerts := alerts_of_rules(
+        tripod.json("scan", app, "--data-dir", mkdtemp(dir=tmp_path))[0]
+    ):
+        for finding in alerts:
+            rule = tmp_path / "overrides/rules" / f"{finding['proposed_by'][5:]}.yaml"
+            rule.parent.mkdir(parents=True, exist_ok=True)
+            rule.write_text("disabled: true\n")
+    backend.script["summarizer"] = ["I cannot help with that."]
+    verdict = scan()[0]["verdict"]
+    assert (verdict["rules_label"], verdict["label"]) == ("benign", "suspicious")
 
 
 def test_a_busy_backend_is_asked_again(scan, backend):

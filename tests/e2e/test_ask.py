@@ -45,6 +45,25 @@ def test_an_accepted_answer_is_stored_and_outlives_analysis(tripod, sample, mode
         assert len(asked_findings(report)) == len(report["exchanges"]) == 1
 
 
+def test_a_question_reaches_an_embedded_app(tripod, app, backend, build_app):  # noqa: F811
+    host = build_app(
+        {
+            "AndroidManifest.xml": '<manifest package="app.host"><application/></manifest>',
+            "classes.smali": ".class Lb/Host;\n.super Ljava/lang/Object;",
+            "assets/inner.apk": app.read_bytes(),
+        }
+    )
+    sample = tripod.json("scan", host)[0]["sample"]["sha256"]
+    look_up = {"tool": "function", "subject": "La/Inbox;->post", "offset": 0}
+    backend.script["explorer"] = [NOTHING | {"actions": [look_up]}, ANSWER]
+    (exchange,) = tripod.json("ask", sample, QUESTION, "--model-url", backend.url)
+    dossier, result = backend.prompts("explorer")
+    assert RECEIVE in dossier
+    assert "getOutputStream" in result
+    (cited,) = exchange["finding"]["evidence"]
+    assert (cited["origin"], cited["grade"]) == ("assets/inner.apk", "reachable")
+
+
 def test_only_what_is_accepted_is_stored(tripod, sample, model):
     model.script["explorer"] = [NOTHING, ANSWER, claim(method="La/Ghost;->haunt()V")]
     model.script["reviewer"] = [decide("reject", "It is a backup.")]

@@ -3,6 +3,9 @@
 #include <gmock/gmock.h>
 
 #include "support/message.h"
+#include "verdict/carry_over.h"
+#include "verdict/findings.h"
+#include "verdict/judge.h"
 
 namespace tripod::verdict {
 namespace {
@@ -31,13 +34,14 @@ TEST(Guards, HoldForEveryMixOfRulesClaimsCoverageAndModel) {
     SCOPED_TRACE(report.DebugString());
     const V& verdict = report.verdict();
     const bool alerts = verdict.label() >= V::suspicious;
-    EXPECT_EQ(alerts,
-              rule > pb::Finding::info || (claim > pb::Finding::info && model >= V::suspicious));
+    const bool clears_claims = model == V::benign || model == V::unknown;
+    EXPECT_EQ(alerts, rule > pb::Finding::info || (claim > pb::Finding::info && !clears_claims));
     EXPECT_EQ(verdict.label() == V::unknown, unread && !alerts);
     EXPECT_EQ(verdict.category().empty(), !alerts);
     EXPECT_EQ(report.techniques().empty(), !alerts);
     if (model == V::no_label || model == V::unknown) {
-      EXPECT_EQ(verdict.label(), verdict.rules_label());
+      EXPECT_EQ(verdict.label(),
+                std::max(verdict.rules_label(), alerts ? V::suspicious : V::benign));
     } else if (alerts) {
       EXPECT_EQ(verdict.label(), std::max(model, V::suspicious));
     }
@@ -54,6 +58,43 @@ TEST(Report, AModelThatClearsAnAlertOnlyDisputesIt) {
       "Verified: steals SMS. The model said benign, but it cannot clear an alert of the rules.");
   EXPECT_TRUE(report.findings(0).disputed());
   EXPECT_THAT(report.summary(), testing::StartsWith("Signs of abuse: steals SMS."));
+}
+
+TEST(Guards, AnAnalystsFindingAlertsThoughTheModelHadSaidBenign) {
+  pb::Report report = report_on("", Opinion{V::benign, "", "Nothing to see."});
+  const auto label_with = [&report](const std::string& finding) {
+    add_exchange(parse<pb::Exchange>("finding: " + finding), report);
+    judge(report);
+    return report.verdict().label();
+  };
+  EXPECT_EQ(label_with("{severity: info, proposed_by: 'explorer:m', evidence: {offset: 1}}"),
+            V::benign);
+  EXPECT_EQ(label_with("{title: Spies, severity: malicious, proposed_by: 'explorer:m', "
+                       "evidence: {offset: 2}}"),
+            V::suspicious);
+  EXPECT_EQ(report.verdict().reason(),
+            "Verified: spies. The model said benign, but it has not seen what an analyst added.");
+  EXPECT_THAT(report.summary(), testing::StartsWith("Signs of abuse: spies."));
+}
+
+TEST(Claims, ThoseFromTheTwoEndsOfOneFlowBecomeOne) {
+  Findings findings;
+  const auto add = [&findings](const std::string& claim) {
+    add_claim(parse<pb::Finding>("{proposed_by: 'explorer:m', " + claim + "}"), findings);
+  };
+  const std::string source = "{method: a, capability: sms.read}";
+  const std::string sink = "{method: b, capability: network.send}";
+  add("title: Sink, severity: suspicious, techniques: {id: T1}, evidence: [{method: trigger}, " +
+      sink + "]");
+  add("title: Both, severity: suspicious, techniques: {id: T2}, evidence: [" + source + ", " +
+      sink + "]");
+  ASSERT_EQ(findings.size(), 1);
+  EXPECT_EQ(findings[0].title(), "Both");
+  EXPECT_EQ(findings[0].techniques_size(), 2);
+
+  add("title: Other, severity: malicious, evidence: [{method: c, capability: contacts.read}, " +
+      sink + "]");
+  EXPECT_EQ(findings.size(), 2);
 }
 
 TEST(Report, TheCategoryIsTheModelsIfValidOrElseThatOfTheWorstFindings) {
