@@ -110,6 +110,10 @@ Result<> resolve_paths(const Environment& environment, const fs::path& base,
         settings.mutable_spool(), settings.mutable_overrides(), cluster.mutable_key_file(),
         cluster.mutable_allowed_keys(), cluster.mutable_coordinator_key()}) {
     if (text->empty()) continue;
+    if (text->starts_with('$')) {
+      return fail("the path '{}' holds a variable, which is not expanded; write it out, or use ~/",
+                  printable(*text));
+    }
     const auto user = text->starts_with("~/") ? home(environment) : std::nullopt;
     std::error_code error;
     *text = fs::absolute(user ? *user / text->substr(2) : base / *text, error);

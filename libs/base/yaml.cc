@@ -72,6 +72,13 @@ class TreeReader {
         return fail_at(pair.first,
                        fmt::format("'{}' cannot stand beside '{}'", key, rival->name()));
       }
+      // yaml-cpp takes a line that lacks its ": " for the value of an empty key above it.
+      const YAML::Mark at_key = pair.first.Mark();
+      const YAML::Mark at_value = pair.second.Mark();
+      if (pair.second.IsScalar() && at_value.line > at_key.line &&
+          at_value.column <= at_key.column && node.Style() != YAML::EmitterStyle::Flow) {
+        return fail_at(pair.second, "expected 'key: value', with a space after the colon");
+      }
       TRIPOD_TRY(read_field(pair.second, message, *field, depth));
     }
     return {};

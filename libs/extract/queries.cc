@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "extract/flow_facts.h"
 #include "extract/subjects.h"
+#include "program/authorship.h"
 
 namespace tripod::extract {
 namespace {
@@ -163,8 +164,15 @@ class Responder {
     const program::Program& program = app_.program();
     std::vector<program::TypeId> types;
     for (const program::Class& defined : program.classes()) types.push_back(defined.type);
+    std::vector<bool> authored(program.type_count());
+    for (const program::Class* written :
+         program::authored_classes(app_.hierarchy(), app_.ownership(), app_.package().app())) {
+      authored[written->type.value] = true;
+    }
     std::ranges::sort(types, {}, [&](program::TypeId type) {
-      return std::pair(app_.ownership().is_library(type), program.descriptor(type));
+      // R8 defines stubs of the platform's newer classes.
+      const bool borrowed = app_.ownership().is_library(type) || app_.hierarchy().is_platform(type);
+      return std::tuple(borrowed, !authored[type.value], program.descriptor(type));
     });
     for (const program::TypeId type : page(types)) answer_.add_names(program.type_name(type));
     return {};
@@ -254,12 +262,13 @@ class Responder {
     return cite_all(std::move(sites));
   }
 
-  // Decoded strings, constants, classes and methods, in that order.
+  // Decoded strings, constants, classes, methods, and constants that only libraries load.
   Result<> search() {
     const program::Program& program = app_.program();
     const bool everything = query_.kind() == pb::Query::strings;
     if (!everything && query_.subject().empty()) return fail("a search needs some text");
-    enum class Sort : std::uint8_t { kDecoded, kString, kClass, kMethod };
+    enum class Sort : std::uint8_t { kDecoded, kString, kClass, kMethod, kLibraryString };
+    const auto is_borrowed = [&](Site site) { return app_.ownership().is_library(site.method); };
     std::vector<std::pair<Sort, std::uint32_t>> hits;
     const auto decoded = app_.decoded().all();
     for (std::uint32_t i = 0; i < decoded.size(); ++i) {
@@ -271,7 +280,10 @@ class Responder {
     for (program::StringId id{0}; id.value < program.string_count(); ++id.value) {
       const std::string_view text = program.text(id);
       const bool found = everything || holds(text, query_.subject());
-      if (found && !program.sites(id).empty()) hits.emplace_back(Sort::kString, id.value);
+      if (found && !program.sites(id).empty()) {
+        const bool borrowed = std::ranges::all_of(program.sites(id), is_borrowed);
+        hits.emplace_back(borrowed ? Sort::kLibraryString : Sort::kString, id.value);
+      }
       if (everything) continue;
       if (text.ends_with(';') && holds(text, path) &&
           program.find_class(program.find_type(text)) != nullptr) {
@@ -287,7 +299,7 @@ class Responder {
       if (sort == Sort::kDecoded)
         add_string(decoded[id].text,
                    std::array{Site{decoded[id].method, decoded[id].offset & 0xffffff}});
-      if (sort == Sort::kString)
+      if (sort == Sort::kString || sort == Sort::kLibraryString)
         add_string(program.text({id}), program.sites(program::StringId{id}));
       if (sort == Sort::kClass) answer_.add_names(program.type_name({id}));
       if (sort == Sort::kMethod) answer_.add_names(program.method_name({id}));

@@ -1,5 +1,7 @@
 #include "knowledge/playbooks.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <optional>
 #include <ranges>
@@ -7,6 +9,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "base/typed_text.h"
 #include "knowledge/field.h"
 
 namespace tripod::embedded {
@@ -80,13 +83,15 @@ Result<std::string> read_playbook(const fs::path& file) {
   if (const auto size = fs::file_size(file, error); !error && size > kMaxPlaybookBytes) {
     return fail("{} is larger than {} MiB; split it", name, kMaxPlaybookBytes >> 20);
   }
-  std::string text = TRIPOD_TRY(read_file(file));
-  if (text.find('\0') != std::string::npos) {
+  const Result<std::string> saved = without_byte_order_mark(TRIPOD_TRY(read_file(file)));
+  if (!saved || saved->find('\0') != std::string::npos) {
     return fail("{} is not text; save it as Markdown or plain text, in UTF-8", name);
   }
-  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
-  std::erase(text, '\r');
-  text = to_utf8(text);
+  std::string text;
+  for (const std::string_view line : lines_of(*saved)) text += to_utf8(line) + '\n';
+  // Pasted text has no-break spaces, which would hide a heading and join words.
+  RE2::GlobalReplace(&text, "\u00a0", " ");
+  RE2::GlobalReplace(&text, " +\n", "\n");
   bool has_passage = false;
   split(text, [&has_passage](const auto&, const auto&) { has_passage = true; });
   if (!has_passage) return fail("{} holds no text", name);

@@ -69,7 +69,7 @@ class Browser {
     }
     return html(
         R"(<header><p>{}</p><h1>{}</h1>{}</header><div class="row apart"><nav class="tabs" aria-label="Code">{}</nav>)"
-        R"(<form action="{}/code" role="search"><input type="hidden" name="kind" value="search">)"
+        R"(<form class="find" action="{}/code" role="search"><input type="hidden" name="kind" value="search">)"
         R"(<input type="hidden" name="origin" value="{}"><input type="search" name="subject" value="{}" )"
         R"(aria-label="Search the code" placeholder="Strings, classes, methods"></form></div>)",
         link(sample_path(paths_.sha256), "← Report"), view_.app,
@@ -82,10 +82,9 @@ class Browser {
     Html body;
     for (const pb::MethodCode& code : answer.methods()) body += method(code);
     for (const pb::ClassInfo& info : answer.classes()) body += class_card(info);
-    body += card(
-        "",
-        query_.kind() == Query::classes ? "Classes, the app's own first" : "Classes and methods",
-        "", names(answer.names()));
+    body += query_.kind() == Query::classes
+                ? card("", "Classes, the app's own first", "", packages(answer.names()))
+                : card("", "Classes and methods", "", names(answer.names()));
     body += points(answer.points());
     body += card("", "Strings", "", strings(answer.strings()));
     body += table_card(files(answer.files()), {.served = true});
@@ -124,6 +123,26 @@ class Browser {
                outside && query_.kind() == Query::class_info ? text : link(path_of(name), text));
     }
     return unless_empty(R"(<ul class="names">{}</ul>)", items);
+  }
+
+  // Each package stands where its first class does.
+  Html packages(const List<std::string>& classes) const {
+    std::vector<std::pair<std::string, Html>> runs;
+    for (const std::string& name : classes) {
+      std::string java = name.size() > 2 ? name.substr(1, name.size() - 2) : name;
+      const std::size_t slash = java.rfind('/');
+      std::ranges::replace(java, '/', '.');
+      const std::string package = slash == std::string::npos ? "No package" : java.substr(0, slash);
+      auto run = std::ranges::find(runs, package, &std::pair<std::string, Html>::first);
+      if (run == runs.end()) run = runs.emplace(run, package, Html());
+      run->second += html("<li>{}</li>\n", link(path_of(name), mono(java.substr(slash + 1))));
+    }
+    Html all;
+    for (const auto& [package, items] : runs) {
+      all +=
+          html(R"(<h3 class="package">{}</h3><ul class="names columns">{}</ul>)", package, items);
+    }
+    return all;
   }
 
   Html method(const pb::MethodCode& code) const {
@@ -248,6 +267,7 @@ class Browser {
       evidence.set_address(flow.sink().address());
       evidence.set_api(flow.sink().api());
       evidence.set_code(flow.sink().code());
+      if (!flow.routes().empty()) *evidence.mutable_route() = flow.routes(0);
       *evidence.add_steps() = flow.source();
       evidence.mutable_steps()->MergeFrom(flow.steps());
       items += writer.write(finding, fmt::format("leak{}", number), {}, number == 1);

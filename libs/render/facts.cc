@@ -12,15 +12,16 @@ namespace {
 
 std::string opinions(const pb::Report& report) {
   const pb::Verdict& verdict = report.verdict();
-  const auto opinion = [](std::string_view path, pb::Verdict::Label label) {
-    return label == pb::Verdict::no_label ? "" : std::string(path) + pb::Verdict::Label_Name(label);
+  const auto opinion = [&](const std::string& path, pb::Verdict::Label label) -> std::string {
+    if (label == pb::Verdict::no_label) return "";
+    return fmt::format("{}: {}{}", path, pb::Verdict::Label_Name(label),
+                       decider(report) == path ? " (decides)" : "");
   };
   const bool silent_model = report.analysis() == pb::Report::model_reviewed &&
                             verdict.model_label() == pb::Verdict::no_label;
-  return join(
-      {opinion("rules: ", verdict.rules_label()), opinion("policy: ", verdict.policy_label()),
-       silent_model ? "model: no label" : opinion("model: ", verdict.model_label())},
-      "; ");
+  return join({opinion("rules", verdict.rules_label()), opinion("policy", verdict.policy_label()),
+               silent_model ? "model: no label" : opinion("model", verdict.model_label())},
+              "; ");
 }
 
 bool cites(const pb::Evidence& evidence, const pb::Indicator& indicator) {
@@ -89,6 +90,18 @@ std::string who_judged(const pb::Report& report) {
             usage.has_cost() ? cost(usage.cost()) : "",
             usage.replayed_calls() > 0 ? count(usage.replayed_calls(), "recorded call") + " reused"
                                        : ""}));
+}
+
+std::string decider(const pb::Report& report) {
+  const pb::Verdict& verdict = report.verdict();
+  const pb::Verdict::Label model = verdict.model_label();
+  const bool agree = verdict.rules_label() == verdict.policy_label() &&
+                     (model == pb::Verdict::no_label || model == verdict.rules_label());
+  if (agree || report.case_record().has_verdict()) return "";
+  if (verdict.decider() != pb::Verdict::model) return pb::Verdict::Path_Name(verdict.decider());
+  // A guard may have set the model's aside, and then the reason says so.
+  if (verdict.label() == model) return "model";
+  return verdict.label() == verdict.rules_label() ? "rules" : "";
 }
 
 std::string thresholds(const pb::Verdict& verdict) {

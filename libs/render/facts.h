@@ -35,6 +35,9 @@ std::string unread_leads(const pb::Report& report, bool with_titles);
 
 // "Rules only: no model took part".
 std::string who_judged(const pb::Report& report);
+// "rules", "policy" or "model": whose opinion the label follows, if they differ and no analyst has
+// ruled. Otherwise nothing.
+std::string decider(const pb::Report& report);
 // "suspicious from 30, malicious from 120".
 std::string thresholds(const pb::Verdict& verdict);
 // "ana, 2030-06-30 08:00 UTC: Tripod said suspicious", or nothing if no analyst has ruled.

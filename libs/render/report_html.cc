@@ -37,7 +37,9 @@ Html opinions(const pb::Report& report) {
   const pb::Verdict& verdict = report.verdict();
   Html items;
   const auto add = [&](std::string_view whose, pb::Verdict::Label label, const Html& note) {
-    items += html("<div><dt>{}</dt><dd>{}</dd>{}</div>", whose, label_badge(label),
+    const Html mark =
+        capitalised(decider(report)) == whose ? html("<small>sets the verdict</small>") : Html();
+    items += html("<div><dt>{}{}</dt><dd>{}</dd>{}</div>", whose, mark, label_badge(label),
                   unless_empty("<dd>{}</dd>", note));
   };
   if (report.case_record().has_verdict()) add("Analyst", verdict.label(), ruling(report));
@@ -88,7 +90,11 @@ class ReportPage {
     add("sample", "Sample", card(id_ + "sample", "Sample", "", facts_html(about())));
     if (record.rows.empty()) add(record.id, record.title, case_card);
     if (links_.served) {
-      contents_ += links_.to_page(sample_path(report_.sample().sha256()) + "/code", "Code");
+      const std::string path = sample_path(report_.sample().sha256());
+      contents_ += html(R"(<a class="away" href="{}/code">Code</a>)", path);
+      if (!report_.fingerprint().empty()) {
+        contents_ += html(R"(<a class="away" href="{}/similar">Relatives</a>)", path);
+      }
     }
     return html(
         "<article class=\"report\" id=\"{}\">{}{}<nav class=\"tabs\" "

@@ -216,15 +216,30 @@ Html search_html(const Parameters& asked, const Result<pb::SearchPage>& found) {
       fields, results);
 }
 
-Html case_form(const std::string& sha256) {
+Html case_form(const pb::Report& report) {
+  const std::string path = sample_path(report.sample().sha256());
+  const pb::CaseRecord& record = report.case_record();
+  Html buttons;
+  const auto button = [&](const char* kind, const std::string& value, const std::string& caption) {
+    buttons +=
+        html(R"(<form method="post" action="{}/case"><input type="hidden" name="kind" value="{}">)"
+             R"(<button name="text" value="{}">{}</button></form>)",
+             path, kind, Html::verbatim(value), caption);
+  };
+  for (const pb::CaseRecord::Task& task : record.tasks()) {
+    if (!task.done()) button("close", task.id(), "Done: " + shorten(task.text(), kMaxNameBytes));
+  }
+  for (const std::string& tag : record.tags()) button("untag", tag, "Untag " + tag);
+  if (record.has_verdict()) button("verdict", "", "Withdraw the analyst's verdict");
+
   Html kinds = html("{}{}{}", option("note", "Note"), option("task", "Task"), option("tag", "Tag"));
   for (const auto& [label, samples] : label_counts({})) kinds += option(label, "Verdict: " + label);
   return html(
       R"(<form class="row" method="post" action="{}/case"><label><span class="caption">Add a</span>)"
       R"(<select name="kind">{}</select></label><label class="wide"><span class="caption">Text, or )"
       R"(the reason for a verdict</span><input type="text" name="text" required autocomplete="off">)"
-      "</label><button>Save</button></form>",
-      sample_path(sha256), kinds);
+      "</label><button>Save</button></form>{}",
+      path, kinds, unless_empty(R"(<div class="row actions">{}</div>)", buttons));
 }
 
 }  // namespace tripod::render

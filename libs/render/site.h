@@ -36,8 +36,8 @@ Html batches_html(const pb::Batches& batches, const std::vector<pb::Digest>& dig
 // `asked` fills the form again.
 Html search_html(const Parameters& asked, const Result<pb::SearchPage>& found);
 
-// Adds to a sample's case record.
-Html case_form(const std::string& sha256);
+// Adds to a sample's case record, closes its tasks, and takes back its tags and its verdict.
+Html case_form(const pb::Report& report);
 
 struct CodeView {
   std::string app;  // Its name.

@@ -22,6 +22,8 @@ bool wraps(const Cell& cell) {
   return cell.kind == Kind::kWords || cell.kind == Kind::kProse || cell.kind == Kind::kCode;
 }
 
+bool is_numeric(const Cell& cell) { return cell.kind == Kind::kNumber || cell.kind == Kind::kBar; }
+
 // Several samples stand below the row, as wrapping cells do.
 bool is_column(const Cell& cell, const std::string& heading) {
   return !wraps(cell) && (cell.kind != Kind::kSamples || heading == "SHA-256");
@@ -36,7 +38,7 @@ std::string plain(const Cell& cell) {
 }
 
 void put_column(Page& page, const Cell& cell, std::size_t width) {
-  if (cell.kind != Kind::kNumber && cell.kind != Kind::kBar) {
+  if (!is_numeric(cell)) {
     page.put(plain(cell), cell.kind == Kind::kBadge ? ink_of(cell.tone) : Ink::kDim);
     return;
   }
@@ -71,6 +73,24 @@ void put_row(Page& page, const Table& table, const std::vector<Cell>& row,
   if (const std::string below = join(notes, "; "); !below.empty())
     page.tab(margin).wrap(below, Ink::kDim).end();
   if (page.column() > 0) page.end();
+}
+
+// Words and badges explain themselves, but numbers do not.
+void put_headings(Page& page, const Table& table, std::vector<std::size_t>& widths) {
+  const std::vector<Cell>& first = table.rows[0];
+  if (std::ranges::none_of(first, is_numeric)) return;
+  std::size_t margin = 2;
+  for (std::size_t i = 0; i < first.size(); ++i) {
+    if (widths[i] == 0) continue;
+    const bool is_bar = first[i].kind == Kind::kBar;
+    if (!is_bar) widths[i] = std::max(widths[i], table.columns[i].size());
+    page.tab(margin).put(table.columns[i], Ink::kDim);
+    margin += widths[i] + 2 + (is_bar ? kBarWidth + 1 : 0);
+  }
+  if (const auto words = std::ranges::find_if(first, wraps); words != first.end()) {
+    page.tab(margin).put(table.columns[words - first.begin()], Ink::kDim);
+  }
+  page.end();
 }
 
 }  // namespace
@@ -124,6 +144,7 @@ void put_table(Page& page, const Table& table) {
   }
   page.section(table.title);
   if (!table.remark.empty()) page.tab(2).wrap(table.remark, Ink::kDim).end();
+  put_headings(page, table, widths);
   for (const std::vector<Cell>& row : table.rows) put_row(page, table, row, widths);
   if (table.omitted > 0) page.tab(2).put(table.omission(), Ink::kDim).end();
 }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cctype>
+#include <functional>
+#include <map>
 #include <utility>
 
 #include "proto/batch.pb.h"
@@ -23,6 +25,48 @@ std::string upper(std::string word) {
 
 void put_facts(Page& page, std::size_t indent, const Facts& facts) {
   for (const Fact& fact : facts) page.field(indent, fact.name, fact.value);
+}
+
+void put_citation(Page& page, const pb::Evidence& evidence, std::size_t indent, bool with_steps) {
+  page.field(indent, "Manifest", evidence.manifest());
+  page.field(indent, "File", evidence.file());
+  if (evidence.method().empty()) {
+    if (evidence.code() != evidence.manifest()) page.field(indent, "", evidence.code());
+    return;
+  }
+  const pb::CodePoint cited = cited_point(evidence);
+  std::vector<const pb::CodePoint*> points;
+  if (with_steps) points.assign(evidence.steps().pointer_begin(), evidence.steps().pointer_end());
+  points.push_back(&cited);
+  put_flow(page.label(indent, points.size() > 1 ? "Flow" : "Code"), points);
+}
+
+// Gives the number of an earlier finding that has printed the same flow, or else 0.
+using PrintedIn = std::function<int(const pb::Evidence&)>;
+
+void put_evidence(Page& page, const pb::Finding& finding, const PrintedIn& printed_in = {}) {
+  // Citations often share their heading and their route, which are then printed once.
+  std::string last_heading;
+  std::string last_route;
+  for (const pb::Evidence& evidence : finding.evidence()) {
+    const std::string heading =
+        join({pb::Evidence::Grade_Name(evidence.grade()), evidence.capability()}, ": ") +
+        around(", inside ", evidence.origin());
+    if (const int earlier = printed_in ? printed_in(evidence) : 0; earlier != 0) {
+      page.field(kFindingIndent, "Evidence", fmt::format("{}, as in finding {}", heading, earlier));
+      put_citation(page, evidence, kFindingIndent + 2, false);
+      last_heading = last_route = "";
+      continue;
+    }
+    const std::string route = evidence.route().SerializeAsString();
+    const bool same_route = std::exchange(last_route, route) == route;
+    if (std::exchange(last_heading, heading) != heading || !same_route) {
+      const bool refer_back = same_route && evidence.has_route();
+      page.field(kFindingIndent, "Evidence", heading + (refer_back ? ", by the same path" : ""));
+    }
+    if (!same_route) put_route(page, kFindingIndent + 2, evidence.route());
+    put_citation(page, evidence, kFindingIndent + 2, true);
+  }
 }
 
 class ReportWriter {
@@ -79,10 +123,10 @@ class ReportWriter {
 
   void findings() {
     if (!report_.findings().empty()) page_.section("Findings");
-    for (int number = 1; const pb::Finding& finding : report_.findings()) {
-      const bool in_full = complete_ || finding.severity() > pb::Finding::info;
-      if (number > 1 && in_full) page_.end();
-      page_.put(fmt::format("{:>3}.", number++)).tab(kFindingIndent);
+    for (bool after_full = false; const pb::Finding& finding : report_.findings()) {
+      const bool in_full = verbose_ || finding.severity() > pb::Finding::info;
+      if (std::exchange(after_full, in_full)) page_.end();
+      page_.put(fmt::format("{:>3}.", ++number_)).tab(kFindingIndent);
       const std::string& severity = pb::Finding::Severity_Name(finding.severity());
       page_.put(severity, ink_of(severity));
       page_.put(finding.disputed() ? ", disputed  " : "  ");
@@ -107,22 +151,11 @@ class ReportWriter {
     page_.field(kFindingIndent, "Behaviour", finding.behaviour());
     page_.field(kFindingIndent, "Score", share(finding, report_.verdict().score()));
     put_facts(page_, kFindingIndent, provenance(finding));
-    // Citations often share their heading and their route, which are then printed once.
-    std::string last_heading;
-    std::string last_route;
-    for (const pb::Evidence& evidence : finding.evidence()) {
-      const std::string heading =
-          join({pb::Evidence::Grade_Name(evidence.grade()), evidence.capability()}, ": ") +
-          around(", inside ", evidence.origin());
-      const std::string route = evidence.route().SerializeAsString();
-      const bool same_route = std::exchange(last_route, route) == route;
-      if (std::exchange(last_heading, heading) != heading || !same_route) {
-        const bool refer_back = same_route && evidence.has_route();
-        page_.field(kFindingIndent, "Evidence", heading + (refer_back ? ", by the same path" : ""));
-      }
-      if (!same_route) put_route(page_, kFindingIndent + 2, evidence.route());
-      citation(evidence, kFindingIndent + 2, true);
-    }
+    put_evidence(page_, finding, [this](const pb::Evidence& evidence) {
+      if (verbose_ || number_ == 0 || evidence.steps().empty()) return 0;
+      const int first = flows_.try_emplace(evidence.SerializeAsString(), number_).first->second;
+      return first == number_ ? 0 : first;
+    });
     finding_techniques(finding);
     page_.field(kFindingIndent, "Honest uses", finding.benign_uses());
   }
@@ -134,23 +167,9 @@ class ReportWriter {
     page_.field(kFindingIndent, "Proposed by", join(hands));
     if (!finding.evidence().empty()) {
       page_.field(kFindingIndent, "Inside", finding.evidence(0).origin());
-      citation(finding.evidence(0), kFindingIndent, false);
+      put_citation(page_, finding.evidence(0), kFindingIndent, false);
     }
     if (!finding.techniques().empty()) finding_techniques(finding);
-  }
-
-  void citation(const pb::Evidence& evidence, std::size_t indent, bool with_steps) {
-    page_.field(indent, "Manifest", evidence.manifest());
-    page_.field(indent, "File", evidence.file());
-    if (evidence.method().empty()) {
-      if (evidence.code() != evidence.manifest()) page_.field(indent, "", evidence.code());
-      return;
-    }
-    const pb::CodePoint cited = cited_point(evidence);
-    std::vector<const pb::CodePoint*> points;
-    if (with_steps) points.assign(evidence.steps().pointer_begin(), evidence.steps().pointer_end());
-    points.push_back(&cited);
-    put_flow(page_.label(indent, points.size() > 1 ? "Flow" : "Code"), points);
   }
 
   void finding_techniques(const pb::Finding& finding) {
@@ -224,19 +243,44 @@ class ReportWriter {
 
   void omitted(std::size_t items) {
     if (items == 0) return;
-    page_.tab(2).put(fmt::format("{} not shown: see --format json", items), Ink::kDim).end();
+    page_.tab(2).put(fmt::format("{} not shown: --verbose prints all", items), Ink::kDim).end();
   }
 
   const pb::Report& report_;
   Page page_;
   bool verbose_;
   bool complete_;
+  int number_ = 0;                    // Of the finding in hand.
+  std::map<std::string, int> flows_;  // With the finding that first printed each.
 };
 
 }  // namespace
 
 std::string terminal(const pb::Report& report, const Style& style) {
   return ReportWriter(report, style).write();
+}
+
+std::string terminal(const pb::Exchange& exchange, const Style& style) {
+  Page page(style, Page::Urls::kDefanged);
+  const pb::Finding& claim = exchange.finding();
+  const std::string why = claim.reviews().empty() ? "" : claim.reviews().rbegin()->reason();
+  if (!exchange.answer().empty()) page.wrap(exchange.answer()).end();
+  if (exchange.outcome() == pb::Reading::ordinary) {
+    page.put("No claim was made, so this is the model's word alone.", Ink::kDim).end();
+  } else if (exchange.outcome() == pb::Reading::rejected) {
+    page.wrap("Its claim was rejected. " + why, Ink::kYellow).end();
+  } else if (exchange.outcome() != pb::Reading::accepted) {
+    page.wrap(why).end();
+  } else {
+    const std::string& severity = pb::Finding::Severity_Name(claim.severity());
+    page.section("Verified, and added to the report");
+    page.tab(kFindingIndent).put(severity + "  ", ink_of(severity));
+    page.wrap(claim.title(), Ink::kBold).end();
+    if (!claim.summary().empty()) page.tab(kFindingIndent).wrap(claim.summary()).end();
+    put_evidence(page, claim);
+    page.field(kFindingIndent, "Techniques", techniques_of(claim));
+  }
+  return page.take();
 }
 
 std::string terminal(const pb::Digest& digest, const Style& style) {

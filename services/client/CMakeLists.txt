@@ -27,6 +27,7 @@ add_library(client_commands STATIC
   import.cc
   inspect.cc
   list.cc
+  nearest.cc
   note.cc
   prune.cc
   monitoring.cc

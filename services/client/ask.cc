@@ -4,10 +4,12 @@
 
 #include <iostream>
 
+#include "base/settings.h"
 #include "base/text.h"
 #include "client/commands.h"
 #include "client/records.h"
 #include "proto/conversation.pb.h"
+#include "store/terms.h"
 #include "store/timestamp.h"
 
 namespace tripod::client {
@@ -20,57 +22,35 @@ struct AskRequest {
   bool history = false;
 };
 
-std::string question_in(std::string_view line) {
-  constexpr std::string_view kSpace = " \t\r\n";
-  if (line.starts_with("\xef\xbb\xbf")) line.remove_prefix(3);
-  line.remove_prefix(std::min(line.find_first_not_of(kSpace), line.size()));
-  return to_utf8(line.substr(0, line.find_last_not_of(kSpace) + 1));
-}
-
-std::string describe_accepted(const pb::Finding& finding) {
-  std::string text =
-      fmt::format("Verified, and added to the report: {} ({})\n", printable(finding.title()),
-                  pb::Finding::Severity_Name(finding.severity()));
-  if (!finding.summary().empty()) text += fmt::format("  {}\n", printable(finding.summary()));
-  for (const pb::Evidence& cited : finding.evidence()) {
-    text += fmt::format("  {} @{}\n    {}\n", printable(cited.method()), cited.offset(),
-                        printable(cited.code()));
-  }
-  for (const pb::Technique& technique : finding.techniques()) {
-    text += fmt::format("  {} {}\n", printable(technique.id()), printable(technique.name()));
-  }
-  return text;
-}
+std::string question_in(std::string_view line) { return to_utf8(store::trim(line)); }
 
 std::string describe(const pb::Exchange& exchange) {
-  const pb::Finding& finding = exchange.finding();
-  const std::string why =
-      finding.reviews().empty() ? "" : printable(finding.reviews().rbegin()->reason());
-  const std::string said = exchange.answer().empty() ? "" : printable(exchange.answer()) + "\n";
-  switch (exchange.outcome()) {
-    case pb::Reading::accepted:
-      return said + describe_accepted(finding);
-    case pb::Reading::ordinary:
-      return said + "No claim was made, so this is the model's word alone.\n";
-    case pb::Reading::rejected:
-      return fmt::format("{}Its claim was rejected. {}\n", said, why);
-    default:
-      return why + "\n";
+  return render::terminal(exchange, render::stdout_style());
+}
+
+// As for a scan: ours, or else that of a tripodd that was started by hand.
+Result<pb::ModelSettings> model_to_ask(Session& session, bool rules_only) {
+  pb::ModelSettings model = session.settings().model();
+  if (model.url().empty() && !rules_only) {
+    const pb::Welcome& daemon = TRIPOD_TRY(session.connection())->daemon();
+    if (!daemon.automatic()) model = daemon.settings().model();
   }
+  if (model.url().empty()) {
+    return fail("questions need a model: give --model-url, or run 'tripod model pull'");
+  }
+  model.clear_key();
+  return model;
 }
 
 class Dialogue {
  public:
-  Dialogue(Session& session, const std::string& sha256, bool forget) : session_(session) {
-    request_.set_sha256(sha256);
-    request_.set_forget(forget);
-    *request_.mutable_model() = session.settings().model();
-    request_.mutable_model()->clear_key();
-  }
+  Dialogue(Session& session, pb::ConversationRequest request)
+      : session_(session), request_(std::move(request)) {}
 
   Result<> print_history() {
-    for (const pb::Conversation past = TRIPOD_TRY(settle({}));
-         const pb::Exchange& exchange : past.exchanges()) {
+    const pb::Conversation past = TRIPOD_TRY(settle({}));
+    if (past.exchanges().empty()) Output::note("this model has been asked nothing about it yet");
+    for (const pb::Exchange& exchange : past.exchanges()) {
       session_.output().record(
           exchange, fmt::format("> {}\n{}\n", printable(exchange.question()), describe(exchange)));
     }
@@ -114,7 +94,12 @@ class Dialogue {
     if (conversation.job().state() != pb::Job::running) return conversation;
     pb::Request wait;
     wait.set_wait(conversation.job().id());
-    const pb::JobStatus ended = TRIPOD_TRY(session_.call(wait)).job();
+    std::string told;
+    const auto progress = [&](const pb::JobStatus& job) {
+      if (std::exchange(told, job.reason()) != job.reason()) Output::note("the question " + told);
+    };
+    const pb::JobStatus ended =
+        TRIPOD_TRY(TRIPOD_TRY(session_.connection())->call(wait, progress)).job();
     request_.clear_question();
     conversation = TRIPOD_TRY(session_.ask<pb::Conversation>(request_));
     *conversation.mutable_job() = ended;
@@ -125,17 +110,17 @@ class Dialogue {
   pb::ConversationRequest request_;
 };
 
-Result<> ask(Session& session, const AskRequest& request) {
-  if (session.settings().model().url().empty()) {
-    return fail("questions need a model: give --model-url, or run 'tripod model pull'");
-  }
+Result<> ask(Session& session, const AskRequest& request, bool rules_only) {
   const std::string question = question_in(fmt::to_string(fmt::join(request.words, " ")));
   if (question.empty() && !request.words.empty()) return fail("the question is empty");
   if (request.history && (request.forget || !question.empty())) {
     return fail("--history takes no question, and no --new");
   }
-  const pb::Report report = TRIPOD_TRY(find_report(session, request.hash));
-  Dialogue dialogue(session, report.sample().sha256(), request.forget);
+  pb::ConversationRequest opening;
+  *opening.mutable_model() = TRIPOD_TRY(model_to_ask(session, rules_only));
+  opening.set_sha256(TRIPOD_TRY(find_report(session, request.hash)).sample().sha256());
+  opening.set_forget(request.forget);
+  Dialogue dialogue(session, std::move(opening));
   if (request.history) return dialogue.print_history();
   return question.empty() ? dialogue.converse() : dialogue.ask(question);
 }
@@ -149,7 +134,9 @@ Action ask_command(Options& options) {
   options.list("QUESTION", request.words, "", "Without one, each line of the input is a question");
   options.flag("--new", request.forget, "Start a new conversation; accepted findings stay");
   options.flag("--history", request.history, "Print the conversation so far, and ask nothing");
-  return [&request](Session& session) { return ask(session, request); };
+  return [&request, &flags = options.flags()](Session& session) {
+    return ask(session, request, flags.model_url == "");
+  };
 }
 
 }  // namespace tripod::client

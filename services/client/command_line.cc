@@ -6,16 +6,34 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <array>
 
+#include "base/buffer.h"
+#include "base/hash.h"
+#include "base/lower_case.h"
 #include "base/process.h"
+#include "base/split.h"
 #include "client/cited_code.h"
+#include "client/nearest.h"
 #include "client/session.h"
+#include "store/terms.h"
 
 namespace tripod::client {
 namespace {
 
 // CLI11 would take a word such as [2026] for a list, and split it. Behind this mark, it does not.
 constexpr char kVerbatim = '\x01';
+
+// What other programs have options for, and how it is done here.
+constexpr auto kNoSuchOptions = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"-o", "to write a file, use '> FILE'"},
+    {"--out", "to write a file, use '> FILE'"},
+    {"--overrides", "set TRIPOD_OVERRIDES"},
+    {"--rules", "put them under rules/ in a folder, and set TRIPOD_OVERRIDES to that"},
+    {"--password", "set TRIPOD_FEEDS_PASSWORDS"},
+    {"--key", "set TRIPOD_MODEL_KEY"},
+    {"--api-key", "set TRIPOD_MODEL_KEY"},
+});
 
 // Last first, as CLI11 wants them.
 std::vector<std::string> arguments(int argc, char** argv) {
@@ -24,11 +42,27 @@ std::vector<std::string> arguments(int argc, char** argv) {
     std::string& word = reversed.emplace_back(argv[i]);
     if (word.starts_with('[') || word.starts_with(kVerbatim)) word.insert(0, 1, kVerbatim);
   }
+  // `tripod help scan` is `tripod scan --help`.
+  if (!reversed.empty() && reversed.back() == "help") {
+    reversed.pop_back();
+    reversed.insert(reversed.begin(), "--help");
+  }
   return reversed;
+}
+
+// Where the help says SHA256, a sample's file will do as well.
+std::string hash_if_file(const std::string& word) {
+  std::error_code absent;
+  if (store::is_hex(lower_case(word)) || !std::filesystem::is_regular_file(word, absent))
+    return word;
+  const Result<Buffer> file =
+      open_file(word, O_RDONLY).and_then([](const UniqueFd& fd) { return Buffer::map(fd.get()); });
+  return file ? sha256(file->bytes()) : word;
 }
 
 void take(const Option& option, std::string word) {
   if (word.starts_with(kVerbatim)) word.erase(0, 1);
+  if (option.name.ends_with("SHA256")) word = hash_if_file(word);
   const bool offered = option.choices.empty() || std::ranges::count(option.choices, word) != 0;
   const Result<> taken = offered
                              ? option.take(word)
@@ -57,11 +91,17 @@ CLI::Option* add_option(CLI::App& app, const Option& option) {
   return added;
 }
 
+std::string did_you_mean(const std::string& meant) {
+  return meant.empty() ? "" : fmt::format(" (did you mean '{}'?)", meant);
+}
+
 class CommandLine {
  public:
   CommandLine(const std::vector<Command>& commands, char** argv) : argv_(argv) {
     app_.set_version_flag("--version", fmt::format("tripod {}", bus::version()));
-    app_.footer(kExitStatuses);
+    app_.footer(fmt::format(
+        "Start with 'tripod scan app.apk'. Each command has its own --help.\n{}", kExitStatuses));
+    app_.get_formatter()->label("SUBCOMMAND", "COMMAND");
     app_.require_subcommand(0, 1);
     add_shared_options(app_, {});
     for (const Command& command : commands) add_command(app_, command);
@@ -73,9 +113,7 @@ class CommandLine {
     } catch (const CLI::Success& request) {
       return app_.exit(request);
     } catch (const CLI::ParseError& error) {
-      return refuse(words_.size() > 1 || app_.remaining().empty()
-                        ? error.what()
-                        : fmt::format("'{}' is not a command or an option", app_.remaining()[0]));
+      return refuse(explain(error));
     }
     if (!action_) {
       fmt::print(stderr, "{}", app_.help());
@@ -100,6 +138,39 @@ class CommandLine {
   }
 
  private:
+  // A word that fits nowhere is the likelier cause of whatever else is wrong.
+  std::string explain(const CLI::ParseError& error) const {
+    const std::vector<std::string> stray = app_.remaining(true);
+    const auto flag = std::ranges::find_if(
+        stray, [](const std::string& word) { return word.starts_with('-') && word != "--"; });
+    std::vector<std::string> known;
+    if (flag != stray.end()) {
+      for (const CLI::Option* option : named_->get_options()) {
+        for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
+      }
+      const std::string_view name = split_once(*flag, "=").first;
+      return fmt::format("'{}' is not an option{}", name, advice_on_option(name, known));
+    }
+    if (action_) return error.what();
+    for (const CLI::App* command : named_->get_subcommands({}))
+      known.push_back(command->get_name());
+    if (stray.empty()) return fmt::format("name one of {}", fmt::join(known, ", "));
+    const std::string meant = nearest(stray[0], known);
+    const bool is_app = named_ == &app_ && access(stray[0].c_str(), F_OK) == 0;
+    return fmt::format("'{}' is not a command{}", stray[0],
+                       is_app ? " (to analyse it, put 'scan' before it)" : did_you_mean(meant));
+  }
+
+  std::string advice_on_option(std::string_view name, const std::vector<std::string>& known) const {
+    const std::string meant = nearest(name, known);
+    if (!meant.empty()) return did_you_mean(meant);
+    for (const auto& [start, advice] : kNoSuchOptions) {
+      if (name.starts_with(start)) return fmt::format(" ({})", advice);
+    }
+    const std::string format = nearest(name, formats_);
+    return did_you_mean(format.empty() ? "" : "--format " + format);
+  }
+
   int refuse(std::string_view why) const {
     Output::note(fmt::format("{}; see '{} --help'", why, fmt::join(words_, " ")));
     return kExitError;
@@ -114,9 +185,11 @@ class CommandLine {
   }
 
   void add_command(CLI::App& parent, const Command& command) {
-    CLI::App& app = *parent.add_subcommand(command.name, command.help);
+    CLI::App& app = *parent.add_subcommand(command.name, command.help)->group(command.group);
+    app.footer(kExitStatuses);
     app.preparse_callback([this, &app, &command](std::size_t /*words_left*/) {
       if (!command.declare) hand_to_tools();
+      named_ = &app;
       words_.push_back(command.name);
       Options& options = options_.emplace_back(shared_.flags);
       action_ = command.declare(options);
@@ -140,6 +213,7 @@ class CommandLine {
   SharedOptions shared_;
   std::deque<Options> options_;
   // Of the innermost command that was named.
+  const CLI::App* named_ = &app_;
   std::vector<std::string> words_ = {"tripod"};
   std::vector<std::string> formats_;
   Action action_;
@@ -166,7 +240,7 @@ void SharedOptions::declare(Options& options) {
       .text("--fail-on", fail_on, "LABEL",
             "Exit with 1 at or above unknown, suspicious or malicious")
       .one_of({"benign", "unknown", "suspicious", "malicious"});
-  options.flag("-v,--verbose", verbose, "Print a benign app's report in full");
+  options.flag("-v,--verbose", verbose, "Print every finding and list of a report in full");
 }
 
 int run_command_line(const std::vector<Command>& commands, int argc, char** argv) {

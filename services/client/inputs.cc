@@ -45,8 +45,12 @@ std::vector<Input> find_inputs(const std::vector<std::string>& paths, const fs::
 
 Result<UniqueFd> open_input(const Input& input) {
   if (!input.error.empty()) return fail("{}", input.error);
+  if (input.path == "-") return open_stream(input.path);
   // Without O_NONBLOCK, a named pipe that has no writer would hang the command.
   UniqueFd file(open(input.path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+  if (!file && input.path.find("://") != std::string::npos) {
+    return fail("Tripod fetches nothing; download it, and name the file");
+  }
   struct stat status{};
   if (!file || fstat(file.get(), &status) != 0) {
     return fail("{}", std::generic_category().message(errno));

@@ -5,12 +5,15 @@
 #include <array>
 #include <csignal>
 
+#include "base/lower_case.h"
 #include "base/text.h"
 #include "client/commands.h"
-#include "client/session.h"
+#include "client/records.h"
 #include "extractor/child.h"
 #include "render/json.h"
 #include "render/terminal.h"
+#include "store/samples.h"
+#include "store/terms.h"
 
 namespace tripod::client {
 namespace {
@@ -60,6 +63,9 @@ std::string inspect_views() {
 Result<const View*> find_view(const InspectRequest& request) {
   const auto* view = std::ranges::find(kViews, request.view, &View::name);
   if (view == kViews.end()) {
+    if (std::ranges::count(kViews, request.file, &View::name) > 0) {
+      return fail("the file comes first: 'tripod inspect {} {}'", request.view, request.file);
+    }
     return fail("there is no view \"{}\": choose from {}", request.view, inspect_views());
   }
   if (view->subject.empty() && !request.subject.empty()) {
@@ -150,6 +156,18 @@ Result<> print_view(const InspectRequest& request, const View& view,
   return {};
 }
 
+// A feed's member, or a file from the spool, is found nowhere but in the store.
+Result<std::string> find_file(Session& session, const std::string& typed) {
+  if (access(typed.c_str(), F_OK) == 0 || !store::is_hex(lower_case(typed)) ||
+      !require_store(session)) {
+    return typed;
+  }
+  const Jobs jobs = TRIPOD_TRY(find_jobs(session, typed));
+  std::string path = store::sample_path(session.settings().data_dir(), jobs.front().sha256());
+  if (access(path.c_str(), F_OK) == 0) return path;
+  return fail("{}: its file has been pruned; submit it again", typed);
+}
+
 Result<> run(const InspectRequest& request, const pb::Settings& settings) {
   const View& view = *TRIPOD_TRY(find_view(request));
   const extractor::ChildPlan plan = TRIPOD_TRY(extractor::sample_plan(settings));
@@ -162,13 +180,14 @@ Result<> run(const InspectRequest& request, const pb::Settings& settings) {
 
 Action inspect_command(Options& options) {
   auto& request = options.keep<InspectRequest>();
-  options.text("FILE", request.file, "", "An app").required();
+  options.text("FILE", request.file, "", "An app, or the hash of a stored one").required();
   options.text("VIEW", request.view, "", inspect_views()).required();
   options.text("SUBJECT", request.subject, "", "What the view is of");
   options.text("--origin", request.origin, "PATH", "An APK or DEX inside the app");
-  return [&request](Session& session) {
+  return [&request](Session& session) -> Result<> {
     // A reader that has seen enough, such as head, is no error.
     std::signal(SIGPIPE, SIG_IGN);
+    request.file = TRIPOD_TRY(find_file(session, request.file));
     request.json = session.output().is_json();
     pb::Settings settings = session.settings();
     settings.mutable_model()->clear_key();

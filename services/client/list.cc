@@ -53,7 +53,8 @@ void print(Output& output, pb::Listing listing, bool sightings) {
 // A file may have been seen and have no report.
 void explain_nothing(Session& session, const ListRequest& request) {
   if (!request.filtered)
-    return Output::note("there are no reports in " + session.settings().data_dir());
+    return Output::note("there are no reports in " + session.settings().data_dir() +
+                        "; 'tripod scan FILE' makes one");
   Output::note("no report matches");
   for (const auto* values : {&request.search.hashes(), &request.search.words()}) {
     for (const std::string& hash : *values) {

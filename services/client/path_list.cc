@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <climits>
 #include <cstdlib>
@@ -11,7 +10,7 @@
 #include "base/file.h"
 #include "base/lower_case.h"
 #include "base/split.h"
-#include "base/text.h"
+#include "base/typed_text.h"
 #include "client/inputs.h"
 #include "store/terms.h"
 
@@ -23,20 +22,6 @@ using store::trim;
 
 constexpr std::size_t kMaxListBytes = 256 << 20;
 constexpr std::size_t kFewestHashDigits = 32;
-
-// Each unit is encoded by itself, and to_utf8() joins the pairs.
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  std::string text;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    const unsigned unit = static_cast<unsigned char>(bytes[at + big_endian]) |
-                          static_cast<unsigned char>(bytes[at + !big_endian]) << 8;
-    if (unit >= 0x800) text += static_cast<char>(0xe0 | unit >> 12);
-    if (unit >= 0x80)
-      text += static_cast<char>(unit >= 0x800 ? 0x80 | (unit >> 6 & 0x3f) : 0xc0 | unit >> 6);
-    text += static_cast<char>(unit >= 0x80 ? 0x80 | (unit & 0x3f) : unit);
-  }
-  return to_utf8(text);
-}
 
 std::string from_url(std::string_view url) {
   url.remove_prefix(std::min(url.find('/', std::string_view("file://").size()), url.size()));
@@ -84,17 +69,15 @@ std::string resolve(std::string_view line, const fs::path& beside) {
 }
 
 Result<std::vector<std::string>> read_paths(const std::string& list) {
-  std::string text = TRIPOD_TRY(read_stream(list, kMaxListBytes));
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
-    text = from_utf16(text, text[0] == '\xfe');
+  const std::string text =
+      TRIPOD_TRY(read_stream(list, kMaxListBytes).and_then(without_byte_order_mark));
   const bool by_nul = text.find('\0') != std::string::npos;
   if (text.starts_with("PK\3\4") || text.starts_with("dex\n") || text.starts_with("\x1f\x8b") ||
       text.find(std::string(2, '\0')) != std::string::npos) {
     return fail("it is not text; name a sample or an archive without --from");
   }
-  if (!by_nul) std::ranges::replace(text, '\r', '\n');
   std::vector<std::string> paths;
-  for (const std::string_view line : split(text, by_nul ? '\0' : '\n')) {
+  for (const std::string_view line : by_nul ? split(text, '\0') : lines_of(text)) {
     if (line.size() > PATH_MAX) return fail("a line is too long for a path");
     if (std::string path = resolve(line, fs::path(list).parent_path()); !path.empty())
       paths.push_back(std::move(path));

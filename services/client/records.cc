@@ -66,7 +66,9 @@ Result<Jobs> find_jobs(Session& session, const std::string& hash) {
     const std::string sha256 = TRIPOD_TRY(translate(session, prefix));
     if (!sha256.empty()) jobs = TRIPOD_TRY(session.jobs(sha256, pb::Job::no_state, kMaxMatches));
   }
-  if (jobs.empty()) return fail("{}: no such sample in {}", hash, session.settings().data_dir());
+  if (jobs.empty())
+    return fail("{}: no such sample in {}; 'tripod scan FILE' adds one", hash,
+                session.settings().data_dir());
   if (jobs.front().sha256() != jobs.back().sha256()) {
     return fail("{}: several hashes start like this, such as {} and {}; give more digits", hash,
                 jobs.front().sha256(), jobs.back().sha256());

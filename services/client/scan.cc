@@ -144,10 +144,10 @@ class Scan {
       fail_sample(sample.name, job.reason());
     } else {
       const auto hidden = progress_->hide();
-      output_.error(
-          fmt::format("{}: {}; its report is provisional, from the rules alone, and 'tripod retry "
-                      "{}' completes it",
-                      sample.name, job.reason(), render::short_hash(job.sha256())));
+      output_.error(fmt::format(
+          "{}: {}; its report is provisional, from the rules alone. Once the backend works, which "
+          "'tripod doctor' checks, 'tripod retry {}' completes it",
+          sample.name, job.reason(), render::short_hash(job.sha256())));
     }
     return {};
   }
@@ -212,7 +212,8 @@ class Scan {
 
 Action scanning(Options& options, ScanRequest& request) {
   auto& lists = options.keep<std::vector<std::string>>();
-  options.list("PATH", request.paths, "", "Apps, directories and feed archives");
+  options.list("PATH", request.paths, "",
+               "Apps, directories and feed archives; - for standard input");
   options.list("--from", lists, "LIST", "A file of such paths, one a line; - for standard input");
   options.add(
       "--batch", "NAME", "Name a bulk run, which yields to other jobs",
@@ -229,7 +230,8 @@ Action scanning(Options& options, ScanRequest& request) {
   options.flag("--replay", request.replay, "Use only the recorded replies, and ask no backend");
   return [&request, &lists, &flags = options.flags()](Session& session) -> Result<> {
     if (request.paths.empty() && lists.empty())
-      return fail("PATH is required, or --from with a list of paths");
+      return fail(
+          "PATH is required: name an app, a directory or a feed archive, or give --from LIST");
     for (const std::string& list : lists) {
       std::ranges::move(TRIPOD_TRY(read_path_list(list)), std::back_inserter(request.paths));
     }

@@ -202,7 +202,7 @@ class Doctor {
   client::Session& session_;
   pb::Settings settings_;  // With the model that a scan would use.
   bool rules_only_;
-  std::string_view advice_;
+  std::string_view advice_ = "; check that it runs, and its URL, model name and key";
 };
 
 }  // namespace

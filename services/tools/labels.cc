@@ -6,36 +6,42 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 
 #include "base/file.h"
 #include "base/lower_case.h"
 #include "base/split.h"
 #include "base/text.h"
+#include "base/typed_text.h"
+#include "client/output.h"
 #include "proto/tools.pb.h"
 #include "rules/vocabulary.h"
+#include "store/terms.h"
+#include "tools/sheet.h"
 
 namespace tripod::tools {
 namespace {
 
+using store::trim;
 using Cells = std::map<std::string, std::string_view>;  // By column.
-
-std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view kSpace = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
-  return text.substr(0, text.find_last_not_of(kSpace) + 1);
-}
 
 std::vector<std::string_view> items(std::string_view list, char separator = ',') {
   std::vector<std::string_view> found;
   for (const std::string_view item : split(list, separator)) {
-    if (!trimmed(item).empty()) found.push_back(trimmed(item));
+    if (!trim(item).empty()) found.push_back(trim(item));
   }
   return found;
 }
 
-// Ours for a word that differs only in case. Any other is kept, and no report will match it.
+std::string letters_of(std::string_view word) {
+  std::string letters = lower_case(word);
+  std::erase_if(letters, [](char c) { return c < 'a' || c > 'z'; });
+  return letters;
+}
+
+// Ours for a word that has the same letters. Any other is kept, and no report will match it.
 std::string canonical(std::string_view word, const auto& known) {
-  const auto found = std::ranges::find(known, lower_case(word), lower_case);
+  const auto found = std::ranges::find(known, letters_of(word), letters_of);
   return std::string(found != known.end() ? *found : word);
 }
 
@@ -61,8 +67,10 @@ Result<Label> read_row(Cells cells) {
     return fail("'{}' is not a SHA-256", label.sha256);
   }
   const std::string alert = lower_case(cells["alert"]);
-  if (alert != "yes" && alert != "no") return fail("'alert' must be yes or no, not '{}'", alert);
-  label.malware = alert == "yes";
+  label.malware = alert == "yes" || alert == "true" || alert == "1";
+  if (!label.malware && alert != "no" && alert != "false" && alert != "0") {
+    return fail("'alert' must be yes or no, not '{}'", alert);
+  }
   if (label.malware) label.category = canonical(cells["category"], rules::kCategories);
   for (const std::string_view name : items(cells["behaviours"])) {
     label.behaviours.insert(canonical(name, rules::kBehaviours));
@@ -78,27 +86,33 @@ Result<Label> read_row(Cells cells) {
   return label;
 }
 
-Result<std::vector<Label>> read_tsv(std::string_view text) {
+Result<std::vector<Label>> read_table(std::string_view text) {
+  const std::vector<SheetRow> rows = TRIPOD_TRY(read_sheet(text, "alert"));
+  if (rows.empty())
+    return fail("it needs a header with the columns 'alert', and 'file' or 'sha256'");
   std::vector<std::string> columns;
+  for (const std::string& typed : rows.front().cells) {
+    std::string name = lower_case(typed);
+    std::ranges::replace(name, ' ', '_');
+    if (name == "behaviors") name = "behaviours";
+    if (!name.empty() && std::ranges::count(columns, name) > 0) {
+      return fail("line {}: two columns are named '{}'; remove one", rows.front().line, name);
+    }
+    columns.push_back(std::move(name));
+  }
   std::vector<Label> labels;
-  for (int number = 0; const std::string_view line : split(text, '\n')) {
-    ++number;
-    if (trimmed(line).empty() || line.starts_with('#')) continue;
-    const std::vector<std::string_view> values = split(line, '\t');
-    if (columns.empty()) {
-      for (const std::string_view name : values) columns.push_back(lower_case(trimmed(name)));
-      std::ranges::replace(columns, std::string("behaviors"), std::string("behaviours"));
-      if (std::ranges::count(columns, "alert") > 0) continue;
-      return fail(
-          "line {}: the header needs the tab-separated columns 'alert', and 'file' or 'sha256'",
-          number);
+  for (const auto& [line, values] : std::span(rows).subspan(1)) {
+    if (values == rows.front().cells) continue;  // Files that were joined repeat their header.
+    if (values.size() > columns.size()) {
+      return fail("line {}: it has more cells than the header; put a list in quotation marks",
+                  line);
     }
     Cells cells;
     for (std::size_t i = 0; i < columns.size(); ++i) {
-      cells[columns[i]] = i < values.size() ? trimmed(values[i]) : "";
+      cells[columns[i]] = i < values.size() ? std::string_view(values[i]) : "";
     }
     Result<Label> label = read_row(std::move(cells));
-    if (!label) return fail("line {}: {}", number, label.error().message);
+    if (!label) return fail("line {}: {}", line, label.error().message);
     labels.push_back(*std::move(label));
   }
   return labels;
@@ -134,16 +148,34 @@ Result<std::vector<Label>> read_maleval(std::string_view text) {
   return labels;
 }
 
+// Such a name lowers a score, and may be only a slip.
+void note_strange_names(const std::filesystem::path& path, const std::vector<Label>& labels) {
+  Names strange;
+  for (const Label& label : labels) {
+    if (!label.category.empty() && std::ranges::count(rules::kCategories, label.category) == 0) {
+      strange.insert(label.category);
+    }
+    for (const std::string& name : label.behaviours) {
+      if (std::ranges::count(rules::kBehaviours, name) == 0) strange.insert(name);
+    }
+  }
+  if (strange.empty()) return;
+  client::Output::note(
+      fmt::format("{}: no report can match '{}'; the names are {}, and {}", path.native(),
+                  shorten(to_utf8(fmt::to_string(fmt::join(strange, "', '"))), 400),
+                  fmt::join(rules::kCategories, ", "), fmt::join(rules::kBehaviours, ", ")));
+}
+
 }  // namespace
 
 Result<std::vector<Label>> read_labels(const std::filesystem::path& path) {
-  const std::string content = TRIPOD_TRY(read_file(path));
-  std::string_view text = content;
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
-  const bool is_json = trimmed(text).starts_with('{') || trimmed(text).starts_with('[');
-  auto labels = is_json ? read_maleval(text) : read_tsv(text);
+  auto labels = without_byte_order_mark(TRIPOD_TRY(read_file(path))).and_then([](const auto& text) {
+    const bool is_json = trim(text).starts_with('{') || trim(text).starts_with('[');
+    return is_json ? read_maleval(text) : read_table(text);
+  });
   if (!labels) return fail("{}: {}", path.native(), labels.error().message);
   if (labels->empty()) return fail("{} holds no labels", path.native());
+  note_strange_names(path, *labels);
   for (Label& label : *labels) label.folder = path.parent_path();
   return labels;
 }

@@ -31,7 +31,9 @@ Result<Folders> find_folders(const fs::path& named, const pb::Settings& settings
   const fs::path top = named.empty() ? fs::path(settings.overrides()) : named;
   if (top.empty()) return fail("name a folder of rules, or set 'overrides'");
   std::error_code unreadable;
-  if (!fs::is_directory(top, unreadable)) return fail("{} is not a directory", top.native());
+  if (!fs::is_directory(top, unreadable)) {
+    return fail("{} is not a directory; name the folder that holds the rules", top.native());
+  }
   const auto is_there = [&](const char* part) { return fs::exists(top / part, unreadable); };
   constexpr std::array kParts = {"rules", "yara", "android/catalogue", "techniques.yaml",
                                  "policy.yaml"};
@@ -195,12 +197,28 @@ class Checker {
   std::array<std::size_t, Check::Outcome_ARRAYSIZE> counts_{};
 };
 
+void say_if_unused(const Folders& folders, const pb::Settings& settings) {
+  std::error_code absent;
+  const bool is_laid_out = folders.rules != folders.yara ||
+                           fs::equivalent(folders.rules, folders.overrides / "rules", absent);
+  if (!is_laid_out) {
+    client::Output::note(
+        "scans use rules only from rules/ and yara/ in the folder that 'overrides' names");
+  } else if (!fs::equivalent(folders.overrides, settings.overrides(), absent)) {
+    client::Output::note(
+        fmt::format("for scans to use them, set 'overrides', or TRIPOD_OVERRIDES={}",
+                    fs::absolute(folders.overrides, absent).native()));
+  }
+}
+
 Result<> check(client::Session& session, const std::string& folder, bool with_tests) {
-  Checker checker(session, TRIPOD_TRY(find_folders(folder, session.settings())));
+  const Folders folders = TRIPOD_TRY(find_folders(folder, session.settings()));
+  Checker checker(session, folders);
   TRIPOD_TRY(checker.lint());
   const bool tested = with_tests && !checker.has_errors();
   if (tested) TRIPOD_TRY(checker.test());
   checker.summarize(tested);
+  if (!checker.has_errors()) say_if_unused(folders, session.settings());
   return {};
 }
 

@@ -14,4 +14,4 @@ tripod_program(tripod-web
     monitoring.cc
     pages.cc
     routes.cc
-  LINKS client_core coordinator_log web_server PkgConfig::RE2)
+  LINKS client_core coordinator_log tools_relatives web_server PkgConfig::RE2)

@@ -18,6 +18,7 @@ Result<UniqueFd> bind_and_listen(Address& address) {
   if (!fd || setsockopt(fd.get(), SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes) != 0 ||
       bind(fd.get(), generic, size) != 0 || listen(fd.get(), SOMAXCONN) != 0 ||
       getsockname(fd.get(), generic, &size) != 0) {
+    if (errno == EADDRINUSE) return fail("that port is already in use; name another");
     return fail_errno("cannot listen");
   }
   return fd;

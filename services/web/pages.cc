@@ -9,8 +9,10 @@
 #include "proto/queue.pb.h"
 #include "proto/search.pb.h"
 #include "render/json.h"
+#include "render/relatives.h"
 #include "render/site.h"
 #include "store/timestamp.h"
+#include "tools/relatives.h"
 
 namespace tripod::web {
 namespace {
@@ -188,7 +190,22 @@ Result<Response> sample(const Request& request, Session& session) {
                     });
   }
   return page(render::capitalised(render::headline(report)), Tab::kNone,
-              render::report_html(report, code, {.served = true}, render::case_form(sha256)));
+              render::report_html(report, code, {.served = true}, render::case_form(report)));
+}
+
+Result<Response> similar(const Request& request, Session& session) {
+  const std::string& sha256 = request.captures[0];
+  const pb::Report report = TRIPOD_TRY(session.report(sha256, 0));
+  if (report.revision() == 0) return no_report(sha256);
+  const std::string title = "Relatives · " + render::app_name(report);
+  const std::string to = text(request, "to");
+  if (to.empty()) {
+    const auto found = tools::find_relatives(session, report, {.limit = kRows});
+    return page(title, Tab::kNone, render::relatives_html(report, found));
+  }
+  const pb::Report other = session.report(to, 0).value_or(pb::Report());
+  if (other.revision() == 0) return no_report(to);
+  return page(title, Tab::kNone, render::differences_html(report, tools::compare(report, other)));
 }
 
 Result<Response> add_to_case(const Request& request, Session& session) {
@@ -209,7 +226,10 @@ Result<Response> add_to_case(const Request& request, Session& session) {
   event.set_label(label);
   const Result<pb::CaseRecord> saved = session.ask<pb::CaseRecord>(change);
   if (!saved) return refusal(400, "Nothing was saved", saved.error().message);
-  return redirect(render::sample_path(change.sha256()));
+  // A verdict shows at the top, and all else in the case record.
+  const bool at_top = kind == pb::CaseEvent::verdict;
+  return redirect(render::sample_path(change.sha256()) +
+                  (at_top ? "" : "#" + render::report_id(change.sha256()) + "case"));
 }
 
 Result<Response> code(const Request& request, Session& session) {
@@ -259,6 +279,7 @@ void add_pages(Routes& routes) {
   routes.get("/queue", queue);
   routes.get("/sample/([0-9a-f]{64})", sample);
   routes.get("/sample/([0-9a-f]{64})/code", code);
+  routes.get("/sample/([0-9a-f]{64})/similar", similar);
   routes.post("/sample/([0-9a-f]{64})/case", add_to_case);
 }
 

@@ -43,6 +43,10 @@ TEST_F(Settings, DefaultsUseNoNetwork) {
   EXPECT_EQ(must(load("", {{"XDG_DATA_HOME", "/data"}})).data_dir(), "/data/tripod");
 }
 
+TEST_F(Settings, AVariableInAPathIsRefusedAndNotTakenForAName) {
+  EXPECT_THAT(error("data_dir: $HOME/tripod"), testing::HasSubstr("not expanded"));
+}
+
 TEST_F(Settings, FlagsBeatVariablesWhichBeatTheFile) {
   const pb::Settings settings = must(load(
       "data_dir: /file\nmodel: {url: 'http://a.invalid/v1/', name: file, threads: 2, max_leads: 3}",

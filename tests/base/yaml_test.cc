@@ -43,6 +43,8 @@ TEST(Yaml, WhatEditorsSlipInIsReadOrNamed) {
   EXPECT_THAT(problem_with("# old Mac\rlabel: a\r\nlable: b\r"), StartsWith("app.yaml:3: unknown"));
   EXPECT_THAT(problem_with("label: a\n\tpackage: b\n"), HasSubstr("line 2 is indented with a tab"));
   EXPECT_THAT(problem_with("label:\u00a0a\n"), HasSubstr("line 1 has a no-break space"));
+  EXPECT_THAT(problem_with("label:\npackage:b # A remark.\nmin_sdk: 1\n"),
+              StartsWith("app.yaml:2: expected 'key: value'"));
   EXPECT_THAT(problem_with("```yaml\nlabel: a\n```\n"), HasSubstr("line 1 is a Markdown fence"));
 }
 

@@ -29,7 +29,7 @@ def asked_findings(report):
 
 def test_an_accepted_answer_is_stored_and_outlives_analysis(tripod, sample, model, app):  # noqa: F811
     printed = tripod.run("ask", sample[:8], *QUESTION.split()).stdout
-    assert printed.startswith("They are posted to a fixed host.\nVerified")
+    assert printed.startswith("They are posted to a fixed host.\n\nVerified")
     assert RECEIVE in printed
     assert QUESTION in model.prompts("explorer")[0]
     assert RECEIVE in model.prompts("explorer")[0]
@@ -104,10 +104,18 @@ def test_a_question_that_fails_says_why_and_spoils_nothing(tripod, sample, model
     assert "--model-url" in tripod.run("ask", sample, "Four?", status=2).stderr
 
 
-def test_the_passage_of_a_playbook_that_fits_reaches_the_dossier(tripod, model, app, tmp_path):  # noqa: F811
+def test_a_daemons_model_answers_a_client_that_names_none(tripod, start, sample, backend):  # noqa: F811
+    start("tripodd", "--model-url", backend.url, "--model", "m")
+    backend.script["explorer"] = [ANSWER]
+    assert "Verified" in tripod.run("ask", sample, QUESTION).stdout
+    assert "--model-url" in tripod.run("ask", sample, QUESTION, "--model-url", "", status=2).stderr
+
+
+@pytest.mark.parametrize(("end", "encoding"), [("\r\n", "utf-8"), ("\r", "utf-16-le")])
+def test_a_playbooks_passage_reaches_the_dossier(tripod, model, app, tmp_path, end, encoding):  # noqa: F811
     playbook = tmp_path / "house.md"
-    text = "\ufeff# House\r\n## SMS sent over the network\r\nAsk Kim.\r\n## Camera\r\nAsk Lee.\r\n"
-    playbook.write_text(text, newline="")
+    text = "\ufeff# House\r\n##\xa0SMS sent over the network \r\nAsk Kim.\r\n## Camera\r\nAsk Lee.\r\n"
+    playbook.write_bytes(text.replace("\r\n", end).encode(encoding))
     listed = {p["name"]: p for p in tripod.json("knowledge", "add", playbook)}
     assert (listed["house"]["source"], listed["house"]["passages"]) == ("added", 2)
 
@@ -125,11 +133,11 @@ def test_the_passage_of_a_playbook_that_fits_reaches_the_dossier(tripod, model, 
     ("name", "content", "problem"),
     [
         ("a.pdf", b"text", ".md or .txt"),
-        ("a.md", "text".encode("utf-16"), "UTF-8"),
+        ("a.md", b"te\0xt", "UTF-8"),
         ("a.md", b"# A heading alone\n", "no text"),
         ("a.md", b"word " * 300_000, "larger than"),
     ],
-    ids=["ending", "utf-16", "empty", "large"],
+    ids=["ending", "binary", "empty", "large"],
 )
 def test_one_bad_playbook_adds_none(tripod, tmp_path, name, content, problem):
     (tmp_path / "good.txt").write_text("Good advice.")

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 import pytest
 from hostile import NAME, assert_no_controls, build_hostile
 from playwright.sync_api import expect, sync_playwright
+from test_similar import sources
 
 PATIENCE_MS = 120_000
 WIDE = {"width": 1280, "height": 900}
@@ -139,6 +140,32 @@ def test_a_verdict_given_on_the_page_rules_the_digest_and_the_downloads(site, pa
     assert "Our own relay" in Path(download.value.path()).read_text()
 
 
+def test_the_page_closes_a_task_and_takes_back_a_tag_and_a_verdict(tripod, site, page):
+    sha256 = tripod.json("list", "app.forwarder")[0]["sample"]["sha256"]
+    ruling = ("--verdict", "benign", "--reason", "Ours")
+    tripod.run("note", sha256, "--task", "Ask Kim", "--tag", "relay", *ruling)
+    page.goto(f"{site.url}/sample/{sha256}")
+    for name in ("Done: Ask Kim", "Untag relay", "Withdraw"):
+        page.get_by_role("button", name=name).click()
+        expect(page.get_by_role("button", name=name)).to_have_count(0)
+    expect(page.locator(".verdict")).to_contain_text("suspicious")
+    (record,) = tripod.json("note", sha256)
+    assert (record["tasks"][0]["done"], record["tags"], "verdict" in record) == (True, [], False)
+
+
+def test_a_report_leads_to_its_relatives_and_what_differs(tripod, site, page, build_app):
+    parts = [f"a/{letter}" for letter in "abcdef"]
+    first = build_app(sources("org.notes", "notes", parts, "io/kit/Tool"))
+    second = build_app(sources("net.copy", "notes", parts, "b/c", permission="a.CAMERA"))
+    report, _ = tripod.json("scan", first, second)
+    page.goto(f"{site.url}/sample/{report['sample']['sha256']}")
+    page.get_by_role("link", name="Relatives").click()
+    expect(page.locator("tbody tr")).to_have_count(1)
+    expect(page.locator("tbody")).to_contain_text("net.copy")
+    page.get_by_role("link", name="What differs").click()
+    expect(page.locator("tr", has_text="Permissions").locator(".gained")).to_have_text("a.CAMERA")
+
+
 def test_a_wrong_address_gets_a_page_that_says_so(tripod, site, page):
     sample = f"/sample/{tripod.json('list')[0]['sample']['sha256']}"
     for path, status, words in [
@@ -164,6 +191,7 @@ def test_every_page_keeps_hostile_text_inert_and_fits(tripod, site, page, build_
     paths += ['/samples?q="><img src=x onerror=window.pwned=1>']
     paths += [code + kind for kind in ("classes", "manifest", "files", "strings", "leaks")]
     paths += [code + kind + "&subject=a.Inbox" for kind in ("class_info", "method", "callees")]
+    paths += [f"/sample/{tripod.json('list', 'app.forwarder')[0]['sample']['sha256']}/similar?to={sha256}"]
     paths += [code + "search&subject=script", code + "file&subject=assets/page.html"]
     showing = 0
     for number, url in enumerate([site.url + path for path in paths] + [file.as_uri()]):

@@ -53,10 +53,37 @@ def test_options_stand_before_or_after_the_command(tripod, copies, tmp_path):
     before = tripod.run("--data-dir", elsewhere, "--format", "json", "scan", app).stdout
     assert tripod.json("show", sha256(app), "--data-dir", elsewhere) == [json.loads(before)]
     assert tripod.json("list") == []
-    assert "'scna' is not a command" in tripod.run("scna", app, status=2).stderr
     assert "--fail-on" in tripod.run("scan", "--help").stdout
     assert tripod.run("--version").stdout.startswith("tripod ")
     assert "see 'tripod scan --help'" in tripod.run("scan", app, "--format=xml", status=2).stderr
+
+
+def test_a_slip_on_the_command_line_is_met_with_what_to_type(tripod, tmp_path):
+    for words, advice in [
+        (["scna", "a.apk"], "'scna' is not a command (did you mean 'scan'?)"),
+        (["rules", "lnit"], "did you mean 'lint'?); see 'tripod rules --help'"),
+        (["rules"], "name one of lint, test"),
+        (["frobnicate"], "'frobnicate' is not a command; see"),
+        ([tmp_path], "put 'scan' before it"),
+        (["scan", "a.apk", "--formt=json"], "'--formt' is not an option (did you mean '--format'?)"),
+        (["show", "--rev"], "did you mean '--revision'?"),
+        (["scan", "a.apk", "--json"], "did you mean '--format json'?"),
+        (["scan", "a.apk", "-o", "a.html"], "'> FILE'"),
+    ]:
+        assert advice in tripod.run(*words, status=2).stderr
+    assert tripod.run("help", "scan").stdout == tripod.run("scan", "--help").stdout
+
+
+def test_a_file_stands_for_its_hash_and_a_hash_for_its_file(tripod, copies):
+    (app,) = copies(1)
+    with app.open("rb") as piped:
+        subprocess.run([tripod.bin / "tripod", "submit", "--wait", "-"], stdin=piped, env=tripod.env, check=True)
+    assert hashes(tripod.json("show", app)) == [sha256(app)]
+    assert tripod.json("inspect", sha256(app)[:8], "code") == tripod.json("inspect", app, "code")
+    assert "comes first" in tripod.run("inspect", "code", app, status=2).stderr
+    assert "download it" in tripod.run("scan", "https://a.invalid/a.apk", status=2).stderr
+    tripod.run("prune", "--samples", "0d")
+    assert "pruned" in tripod.run("inspect", sha256(app), "code", status=2).stderr
 
 
 def test_fail_on_gives_1_and_an_error_outranks_it(tripod, copies):

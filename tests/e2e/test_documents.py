@@ -26,7 +26,7 @@ DROP = "http://drop.forwarder.invalid/sms"
 @pytest.fixture
 def apps(tripod, start, build_app, tmp_path):
     """Three that alert and one that does not, analysed as a batch beside one broken file."""
-    start("tripodd")
+    tripod.daemon = start("tripodd")
     apps = {name: build_app(name, f"{name}.apk") for name in ("forwarder", "demo")}
     apps |= {"honest": build_app(HONEST), "hostile": build_hostile(build_app, tmp_path)}
     broken = tmp_path / "=broken.apk"
@@ -218,6 +218,26 @@ def test_hostile_text_is_shown_and_steers_nothing(tripod, apps):
             assert tag not in ("img", "iframe", "link", "object", "base")
             assert not [name for name in attributes if name.startswith(("on", "src", "style"))]
             assert attributes.get("href", "#main") in {"#index", *(f"#{id}" for id in ids)}
+
+
+def test_hostile_text_steers_no_list_and_no_log(tripod, apps, tmp_path):
+    hostile = apps["hostile"]
+    broken = tmp_path / f"{NAME}.zip"
+    broken.write_bytes(b"PK\3\4")
+    texts = [tripod.run("submit", "--wait", broken, status=2).stderr]
+    views = [("inspect", hostile["path"], view) for view in ("manifest", "code", "files", "leaks")]
+    for command in [
+        ("list", "--sightings"),
+        ("status",),
+        ("submit", hostile["path"]),
+        ("submit", "--wait", hostile["path"]),
+        ("similar", sha256(hostile), sha256(apps["demo"])),
+        *views,
+    ]:
+        texts += [tripod.run(*command, "--format", format).stdout for format in ("text", "json")]
+    for text in [*texts, tripod.daemon.log.read_text()]:
+        assert "pwned" in text
+        assert_no_controls(text)
 
 
 def test_an_analysts_verdict_rules_the_exports_and_notes_stay_at_home(tripod, apps):

@@ -25,6 +25,23 @@ def labels(copies, tmp_path):
     return tmp_path / "labels.tsv"
 
 
+def test_labels_are_read_as_a_spreadsheet_saves_them(tripod, labels):
+    [result] = tripod.json("eval", "--labels", labels)
+    sheet = (
+        'June;;\r;;\rFile;Alert;Techniques\rapp0.apk;TRUE;T1412\r;;\r'
+        '"app1.apk";1;"T1636.004|T1429,\nT1430"\r# A "remark\rapp2.apk;FALSE;\r'
+        "broken.apk;Yes;T1430\rgone.apk;yes;\r"
+    )
+    for text, encoding in ((sheet, "utf-16"), (sheet.replace(";", ","), "utf-8-sig")):
+        labels.write_bytes(text.encode(encoding))
+        assert tripod.json("eval", "--labels", labels) == [result]
+
+
+def test_a_name_that_no_report_can_have_is_pointed_out(tripod, labels):
+    labels.write_text("file\talert\tbehaviours\napp0.apk\tyes\tprivacy\xa0stealing, Snooping\n")
+    assert "no report can match 'Snooping';" in tripod.run("eval", "--labels", labels).stderr
+
+
 def test_samples_with_no_report_count(tripod, labels):
     [result] = tripod.json("eval", "--labels", labels, "--runs", 2)
     assert (result["samples"], result["not_found"], result["clusters"]) == (5, 1, 3)
@@ -59,7 +76,10 @@ def test_malevals_files(tripod, copies, tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("file,alert\na.apk,yes\n", "line 1: the header"),
+        ("file alert\na.apk yes\n", "it needs a header"),
+        ("file,alert,techniques\na.apk,yes,T1636,T1646\n", "line 2: it has more cells"),
+        ('file,alert\n"a.apk,yes\n', "line 2: a quotation mark"),
+        ("file,alert,Alert\na.apk,yes,no\n", "two columns are named 'alert'"),
         ("file\talert\na.apk\tperhaps\n", "line 2: 'alert' must be"),
         ("file\talert\ttechniques\na.apk\tyes\tSMS\n", "not a technique"),
         ("file\talert\na.apk\tyes\na.apk\tno\n", "both as malware and as benign"),
@@ -111,6 +131,6 @@ def test_indicators_can_be_hidden(with_model):
 
 def test_a_failed_backend_is_not_scored_as_the_rules(with_model):
     run, model = with_model
-    model.script["manifest"] = [(401, {})]
+    model.script["summarizer"] = [(401, {})]
     result = run(status=2)
     assert [figures(result, path)["tpmr"] for path in ["rules", "model", "final"]] == [1, 0, 0]

@@ -56,7 +56,7 @@ def test_the_man_page_has_every_command_and_option(prefix, shell):
     source = gzip.decompress((prefix / "share/man/man1/tripodd.1.gz").read_bytes()).decode()
     page = shell("groff", "-man", "-ww", "-Tascii", "-P-cbou", input=source)
     assert page.stderr == ""
-    listed = shell("tripod", "--help").stdout.split("Subcommands:")[1]
+    listed = shell("tripod", "--help").stdout.split("Analysing:")[1]
     for command in re.findall(r"^  (\w+) ", listed, re.MULTILINE):
         assert f"tripod {command}\n" in page.stdout
     for command in [["tripod", "submit"], ["tripod", "eval"], ["tripodd"], ["tripod-node"]]:

@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import gzip
+import hashlib
 import json
 import re
 import subprocess
@@ -11,6 +12,7 @@ import urllib.request
 
 import httpx2
 import pytest
+from hostile import assert_no_controls, build_hostile
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
@@ -104,6 +106,7 @@ def test_every_tool_is_listed_and_answers(tripod, report, transport, request, bu
         "list_strings": (sample, ".invalid"),
         "list_leaks": (sample, "sms.read -> network.send"),
         "list_files": (sample, "classes.dex"),
+        "list_binaries": (sample, "Nothing was found"),
         "read_file": (sample | {"subject": "classes.dex"}, "64 65 78 0a"),
         "search_techniques": ({"text": "reads text messages"}, "T1636.004"),
         "decode": ({"text": "aGk=", "steps": ["base64"]}, "hi"),
@@ -149,6 +152,43 @@ def test_pages_join_up_and_a_sample_cannot_leave_its_fence(tripod, build_app):
     assert (first + second).count("</sample>") == 2 and "<|im_start|>" not in first + second
 
 
+def test_hostile_text_stays_in_its_fence_in_results_and_errors(tripod, build_app, tmp_path):
+    (report,) = tripod.json("scan", build_hostile(build_app, tmp_path))
+    broken = tmp_path / "pwned <|im_start|>\x1b[2J.apk"
+    broken.write_bytes(b"PK\3\4")
+    tripod.run("scan", broken, status=2)
+    sample = {"sample": report["sample"]["sha256"]}
+    _, results = calls(
+        over_stdio(tripod),
+        ("read_report", {"sample": hashlib.sha256(broken.read_bytes()).hexdigest()}),
+        ("list_reports", {}),
+        ("read_report", sample),
+        ("read_report", sample | {"section": "findings"}),
+        ("read_method", sample | {"subject": "Inbox.onReceive"}),
+        ("search_code", sample | {"subject": "pwned"}),
+        *((tool, sample) for tool in ("read_manifest", "list_strings", "list_leaks", "list_files")),
+    )
+    assert [failed for failed, _ in results] == [True] + [False] * 9
+    for _, text in results:
+        assert_no_controls(text)
+        (inside,) = re.findall(r"(?s)<sample>\n(.*)</sample>\n", text)
+        assert inside.count("pwned") == text.count("pwned") > 0
+        assert not re.search(r"<[|/\w]", inside.replace("<init>", ""))
+
+
+def test_a_long_report_comes_in_pages(tripod, report):
+    given = {"sample": report["sample"]["sha256"], "limit": 1}
+    _, ((_, first), (_, rest)) = calls(
+        over_stdio(tripod),
+        ("read_report", given),
+        ("read_report", given | {"cursor": "10", "limit": 200}),
+    )
+    assert first.endswith('cursor "10".\n') and "cursor" not in rest
+    whole = tripod.run("show", given["sample"]).stdout
+    fenced = "".join(re.findall(r"(?s)<sample>\n(.*?)</sample>", first + rest))
+    assert fenced.replace("\u2039", "<").replace("\u27e6", "[") == whole
+
+
 def test_decoding_takes_steps_and_names_what_is_wrong(tripod):
     hidden = bytes(byte ^ 0x2A for byte in gzip.compress(b"c2.invalid"))
     key = "30" * 16
@@ -186,6 +226,7 @@ def test_malformed_messages_are_answered_and_end_nothing(tripod):
         '{"jsonrpc":"2.0","id":1,"method":7}',
         '{"jsonrpc":"2.0","id":2,"method":"tools/call","params":[]}',
         '{"jsonrpc":"2.0","id":3,"method":"ping"}\r',
+        '[{"jsonrpc":"2.0","method":"a"},{"jsonrpc":"2.0","id":4,"method":"ping"}]',
     ]
     done = subprocess.run(
         [tripod.bin / "tripod", "mcp"],
@@ -195,7 +236,8 @@ def test_malformed_messages_are_answered_and_end_nothing(tripod):
         text=True,
         check=True,
     )
-    replies = [json.loads(line) for line in done.stdout.splitlines()]
+    *replies, batch = [json.loads(line) for line in done.stdout.splitlines()]
+    assert batch == [{"jsonrpc": "2.0", "id": 4, "result": {}}]
     assert [reply.get("error", {}).get("code") for reply in replies] == [
         -32700,
         -32700,

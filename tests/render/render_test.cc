@@ -173,6 +173,41 @@ TEST(Terminal, ASharedRouteIsPrintedOnceAndEveryCitationKeepsItsOffset) {
   EXPECT_THAT(text, testing::AllOf(HasSubstr("sms.sender, by the same path"), HasSubstr("0077")));
 }
 
+TEST(Terminal, AFlowThatFindingsShareIsPrintedOnceUnlessAsked) {
+  pb::Report report = alert();
+  *report.add_findings() = report.findings(0);
+  const std::string text = terminal(report, {});
+  EXPECT_EQ(text.find("getMessageBody"), text.rfind("getMessageBody"));
+  EXPECT_NE(text.find("001a"), text.rfind("001a"));
+  EXPECT_THAT(text, HasSubstr("flows: sms.body, as in finding 1"));
+  EXPECT_THAT(terminal(report, {.verbose = true}), Not(HasSubstr("as in finding")));
+}
+
+TEST(Terminal, SaysWhichOpinionDecidesWhereTheyDiffer) {
+  pb::Report report = alert();
+  const auto with = [&](const char* verdict) {
+    *report.mutable_verdict() = parse<pb::Verdict>(verdict);
+    return terminal(report, {});
+  };
+  EXPECT_THAT(with("label: suspicious rules_label: suspicious policy_label: malicious"),
+              HasSubstr("rules: suspicious (decides); policy: malicious\n"));
+  EXPECT_THAT(with("label: malicious rules_label: benign model_label: malicious"),
+              HasSubstr("model: malicious (decides)"));
+  EXPECT_THAT(with("label: benign rules_label: benign policy_label: benign"),
+              Not(HasSubstr("decides")));
+}
+
+TEST(Terminal, AnAnswerIsDefangedAndCitesAsAReportDoes) {
+  pb::Exchange exchange;
+  fill(exchange, hostile());
+  exchange.set_outcome(pb::Reading::accepted);
+  expect_inert(terminal(exchange, {}));
+  exchange.set_answer("To https://c2.invalid.");
+  *exchange.mutable_finding() = alert().findings(0);
+  EXPECT_THAT(terminal(exchange, {}),
+              testing::AllOf(HasSubstr("To hxxps://c2[.]invalid."), HasSubstr("001a  post(")));
+}
+
 TEST(Terminal, SaysWhetherAModelTookPart) {
   pb::Report report = alert();
   report.set_analysis(pb::Report::provisional);
@@ -235,14 +270,16 @@ TEST(Terminal, ADigestIsInColumnsAndSaysWhatItLeftOut) {
   Files       1,205: 1,204 analysed, 1 failed
 
 Samples, the worst first
-  malicious  0123456789ab  130  Torch
-                                Forwards SMS
-                                a.apk
+  Verdict    SHA-256       Score  App
+  malicious  0123456789ab    130  Torch
+                                  Forwards SMS
+                                  a.apk
   1,203 more not shown: see --format json
 
 New indicators
   Defanged. No sample from before this batch holds them.
-  malicious  domain  4  c2[.]invalid
+  Worst      Type    Samples  Value
+  malicious  domain        4  c2[.]invalid
 )");
 }
 

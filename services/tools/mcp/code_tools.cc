@@ -40,6 +40,8 @@ constexpr auto kQueryTools = std::to_array<QueryTool>({
     {"list_strings", pb::Query::strings, nullptr, "Every string that code loads, and where"},
     {"list_leaks", pb::Query::leaks, nullptr, "Paths by which private data leaves the app"},
     {"list_files", pb::Query::files, nullptr, "The files in the app, with their types and sizes"},
+    {"list_binaries", pb::Query::binaries, nullptr,
+     "Native code: its format, sections, imports, exports and JNI functions"},
     {"read_file", pb::Query::file, "A name from list_files", "A file's bytes, 16 to a row"},
 });
 
@@ -52,7 +54,6 @@ Result<Page> ask(pb::Query::Kind kind, client::Session& session, const pb::ToolA
   query.set_start(TRIPOD_TRY(start_of(given)));
   query.set_limit(limit_of(given) * (kind == pb::Query::file ? kBytesInRow : 1));
   const auto answer = TRIPOD_TRY(client::put_query(session, jobs.front().sha256(), query));
-  if (!answer.error().empty()) return fail("{}", answer.error());
   return Page{.sample_text = render::terminal(query, answer, {}),
               .next = answer.next() == 0 ? "" : std::to_string(answer.next())};
 }

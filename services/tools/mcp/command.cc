@@ -17,6 +17,11 @@ namespace {
 using Tools = std::vector<Tool>;
 
 Result<> serve_standard_streams(const Tools& tools, client::Session& session) {
+  if (isatty(STDIN_FILENO) != 0) {
+    client::Output::note(
+        "this speaks MCP on its standard streams, so an assistant should start it; --listen PORT "
+        "serves HTTP, and Ctrl-D leaves");
+  }
   for (std::string line; std::getline(std::cin, line);) {
     if (line.find_first_not_of(" \t\r") == std::string::npos) continue;
     const std::string reply = respond(tools, session, line);

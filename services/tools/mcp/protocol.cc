@@ -18,7 +18,7 @@ using llm::Json;
 
 // The newest first. A client of a later revision, which has no `initialize`, falls back to these.
 constexpr auto kVersions =
-    std::to_array<std::string_view>({"2025-11-25", "2025-06-18", "2024-11-05"});
+    std::to_array<std::string_view>({"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"});
 
 constexpr const char* kInstructions =
     "Tripod holds reports on Android apps and shows their code. Start with list_reports and "
@@ -102,7 +102,8 @@ Json call(const std::vector<Tool>& tools, client::Session& session, const Json& 
       read_arguments(*tool, given.is_null() ? Json::object() : given)
           .and_then([&](const pb::ToolArguments& read) { return tool->run(session, read); });
   // An error may quote a sample too.
-  const std::string text = text_of(page ? *page : Page{printable(page.error().message) + '\n'});
+  const std::string text =
+      text_of(page ? *page : Page{.sample_text = printable(page.error().message) + '\n'});
   return {{"result", {{"content", {{{"type", "text"}, {"text", text}}}}, {"isError", !page}}}};
 }
 
@@ -125,6 +126,19 @@ Json answer(const std::vector<Tool>& tools, client::Session& session, const Json
   return {{"result", {{"tools", std::move(described)}}}};
 }
 
+Json with_id(const Json& id, Json reply) {
+  reply.update({{"jsonrpc", "2.0"}, {"id", id}});
+  return reply;
+}
+
+// Null for a notification or a response.
+Json reply_to(const std::vector<Tool>& tools, client::Session& session, const Json& request) {
+  if (!request.is_object())
+    return with_id(nullptr, refusal(kNotRequest, "a message must be an object"));
+  if (!request.contains("id") || !request.contains("method")) return {};
+  return with_id(request["id"], answer(tools, session, request));
+}
+
 }  // namespace
 
 bool is_known_version(std::string_view version) {
@@ -134,18 +148,19 @@ bool is_known_version(std::string_view version) {
 std::string respond(const std::vector<Tool>& tools, client::Session& session,
                     std::string_view message) {
   const Json request = llm::parse_json(message);
-  Json reply = {{"jsonrpc", "2.0"}, {"id", nullptr}};
+  Json reply;
   if (request.is_discarded()) {
-    reply.update(refusal(kNotJson, "the message is not JSON"));
-  } else if (!request.is_object()) {
-    reply.update(refusal(kNotRequest, "a message must be one object"));
-  } else if (request.contains("id") && request.contains("method")) {
-    reply["id"] = request["id"];
-    reply.update(answer(tools, session, request));
+    reply = with_id(nullptr, refusal(kNotJson, "the message is not JSON"));
+  } else if (request.is_array() && !request.empty()) {
+    // Revision 2025-03-26 has batches.
+    for (const Json& each : request) {
+      if (Json one = reply_to(tools, session, each); !one.is_null())
+        reply.push_back(std::move(one));
+    }
   } else {
-    return "";
+    reply = reply_to(tools, session, request);
   }
-  return llm::print_json(reply);
+  return reply.is_null() ? "" : llm::print_json(reply);
 }
 
 }  // namespace tripod::mcp

@@ -1,6 +1,7 @@
 // The tools on stored reports and case records.
 #include <google/protobuf/descriptor.h>
 
+#include "base/split.h"
 #include "client/records.h"
 #include "llm/fence.h"
 #include "proto/search.pb.h"
@@ -9,8 +10,8 @@
 #include "rules/vocabulary.h"
 #include "store/timestamp.h"
 #include "tools/mcp/tool.h"
+#include "tools/relatives.h"
 #include "tools/save_finding.h"
-#include "tools/similar.h"
 
 namespace tripod::mcp {
 namespace {
@@ -19,6 +20,7 @@ using client::Session;
 using google::protobuf::FieldDescriptor;
 
 constexpr const char* kAuthor = "mcp";
+constexpr std::size_t kLinesInItem = 10;
 
 Result<Page> list_reports(Session& session, const pb::ToolArguments& given) {
   pb::Search search;
@@ -41,9 +43,18 @@ std::vector<std::string> section_names() {
   return names;
 }
 
+Result<Page> page_of_lines(std::string_view text, const pb::ToolArguments& given) {
+  const std::vector<std::string_view> lines = split(text, '\n');
+  const std::size_t start = TRIPOD_TRY(start_of(given));
+  const std::size_t end = std::min(lines.size(), start + (limit_of(given) * kLinesInItem));
+  Page page{.next = end < lines.size() ? std::to_string(end) : ""};
+  for (std::size_t i = start; i < end; ++i) page.sample_text.append(lines[i]) += '\n';
+  return page;
+}
+
 Result<Page> read_report(Session& session, const pb::ToolArguments& given) {
   const pb::Report report = TRIPOD_TRY(client::find_report(session, given.sample()));
-  if (given.section().empty()) return Page{.sample_text = render::terminal(report, {})};
+  if (given.section().empty()) return page_of_lines(render::terminal(report, {}), given);
   const FieldDescriptor* field = pb::Report::descriptor()->FindFieldByName(given.section());
   if (!field->is_repeated()) {
     return Page{.sample_text = render::json_value(report, given.section()) + '\n'};

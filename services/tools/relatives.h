@@ -15,4 +15,7 @@ struct RelativesWanted {
 Result<std::vector<pb::Relative>> find_relatives(client::Session& session, const pb::Report& sample,
                                                  const RelativesWanted& wanted);
 
+// `other` as a relative of `sample`, with its differences.
+pb::Relative compare(const pb::Report& sample, const pb::Report& other);
+
 }  // namespace tripod::tools
