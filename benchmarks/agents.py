@@ -23,7 +23,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from run import BUILD, table
+from cost import BUILD, table
 from tokenizers import Tokenizer
 
 Report = dict[str, Any]

@@ -15,7 +15,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from run import table
+from cost import table
 
 ROOT = Path(__file__).resolve().parents[1]
 

@@ -1,32 +1,21 @@
 #!/usr/bin/env python3
-"""Times Tripod beside the floor and its peers (speed), or on ten times an app's code (scaling).
+"""Times Tripod beside the floor and its peers (speed), then each feature through each interface.
 
 It first installs and builds what is missing. docs/figures.md gives the method.
 """
 
 import argparse
-import os
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
-from statistics import geometric_mean, median
+from statistics import geometric_mean
 
-from multiply import multiply
+from cost import BUILD, Trial, cold, medians, table, tripod
+from features import features
+from rig import ROOT
 
-ROOT = Path(__file__).resolve().parents[1]
-BUILD = ROOT / "build"
 WORKS = ["index", "code", "scan"]
-PEERS = {"dexllm": WORKS, "androguard": ["index"]}
-COPIES = 10
-
-
-@dataclass(frozen=True)
-class Cost:
-    cpu_ms: float
-    wall_ms: float
-    peak_mib: float
 
 
 def install(script: str) -> None:
@@ -35,68 +24,41 @@ def install(script: str) -> None:
     subprocess.run(command, cwd=ROOT, stdout=sys.stderr, check=True)
 
 
-def install_peers() -> str:
-    """The Python that has them."""
+def install_peers() -> Path:
+    """The folder of their programs."""
     with tempfile.NamedTemporaryFile("r") as found:
         install(f"use_python benchmarks/requirements.txt; command -v python >'{found.name}'")
-        return found.read().strip()
+        return Path(found.read().strip()).parent
 
 
-def tripod(work: str, apk: Path) -> list[str]:
-    arguments = ["scan", str(apk)] if work == "scan" else ["inspect", str(apk), work]
-    return [str(BUILD / "bin" / "tripod"), *arguments]
-
-
-def measure(command: list[str]) -> Cost:
-    """One cold run: an empty data directory, and none of the user's settings."""
-    with tempfile.TemporaryDirectory() as home:
-        env = {name: v for name, v in os.environ.items() if not name.startswith("TRIPOD_")}
-        env |= {"TRIPOD_DATA_DIR": f"{home}/data", "XDG_CONFIG_HOME": home}
-        meter = str(BUILD / "benchmarks" / "measure")
-        done = subprocess.run([meter, *command], env=env, capture_output=True, text=True)
-    if done.returncode != 0:
-        sys.exit(f"{' '.join(command)} failed:\n{done.stderr}")
-    cpu, wall, peak = map(float, done.stdout.split())
-    return Cost(1000 * cpu, 1000 * wall, peak / 1024)
-
-
-def medians(commands: dict[str, tuple[list[str], int]]) -> dict[str, Cost]:
-    """Runs each command its number of times, in turn, so that noise falls on all alike."""
-    costs: dict[str, list[Cost]] = {name: [] for name in commands}
-    rounds = max(runs for _, runs in commands.values())
-    for turn in range(rounds):
-        for name, (command, runs) in commands.items():
-            if len(costs[name]) * rounds <= turn * runs:
-                costs[name].append(measure(command))
-    return {
-        name: Cost(
-            median(cost.cpu_ms for cost in runs),
-            median(cost.wall_ms for cost in runs),
-            median(cost.peak_mib for cost in runs),
-        )
-        for name, runs in costs.items()
+def peer_commands(peers: Path, apk: Path, quark_rules: Path | None) -> dict[str, list[object]]:
+    script = [peers / "python", ROOT / "benchmarks" / "peers.py"]
+    commands: dict[str, list[object]] = {
+        "androguard index": [*script, "androguard", "index", apk],
+        **{f"dexllm {work}": [*script, "dexllm", work, apk] for work in WORKS},
+        "apkid scan": [peers / "apkid", apk],
     }
+    if quark_rules:
+        commands["quark scan"] = [peers / "quark", "-a", apk, "-r", quark_rules.resolve(), "-s"]
+    return commands
 
 
-def table(header: list[str], rows: list[list[str]]) -> None:
-    for row in [header, ["---"] * len(header), *rows]:
-        print(f"| {' | '.join(row)} |")
-    print(flush=True)
-
-
-def speed(apks: list[Path], works: list[str], runs: int, peer_runs: int) -> None:
-    python = install_peers() if peer_runs > 0 else None
+def speed(apks: list[Path], options: argparse.Namespace) -> None:
+    works = options.work or WORKS
+    peers = install_peers() if options.peer_runs > 0 else None
     floors: dict[str, list[float]] = {}
     peaks: dict[str, list[float]] = {}
     for apk in apks:
-        commands = {"floor": ([str(BUILD / "benchmarks" / "floor"), str(apk)], runs)}
+        floor = cold([str(BUILD / "benchmarks" / "floor"), str(apk)])
+        trials: dict[str, tuple[Trial, int]] = {"floor": (floor, options.runs)}
         for work in works:
-            commands[f"tripod {work}"] = (tripod(work, apk), runs)
-            for peer in PEERS:
-                if python and work in PEERS[peer]:
-                    script = str(ROOT / "benchmarks" / "peers.py")
-                    commands[f"{peer} {work}"] = ([python, script, peer, work, str(apk)], peer_runs)
-        costs = medians(commands)
+            words = ["scan", apk] if work == "scan" else ["inspect", apk, work]
+            trials[f"tripod {work}"] = (cold(tripod(*words)), options.runs)
+        rivals = peer_commands(peers, apk, options.quark_rules) if peers else {}
+        for name, command in rivals.items():
+            if name.split()[1] in works:
+                trials[name] = (cold(list(map(str, command))), options.peer_runs)
+        costs = medians(trials)
         rows = []
         for name, cost in costs.items():
             floors.setdefault(name, []).append(cost.cpu_ms / costs["floor"].cpu_ms)
@@ -117,43 +79,36 @@ def speed(apks: list[Path], works: list[str], runs: int, peer_runs: int) -> None
     )
 
 
-def scaling(apk: Path, works: list[str], runs: int) -> None:
-    rows = []
-    with tempfile.TemporaryDirectory() as folder:
-        large_apk = Path(folder) / "large.apk"
-        multiply(apk, large_apk, COPIES)
-        for work in works:
-            costs = medians(
-                {"small": (tripod(work, apk), runs), "large": (tripod(work, large_apk), runs)}
-            )
-            small, large = costs["small"], costs["large"]
-            pairs = [(small.cpu_ms, large.cpu_ms), (small.peak_mib, large.peak_mib)]
-            rows.append([work, *(f"{a:.0f} to {b:.0f} ({b / a:.1f} times)" for a, b in pairs)])
-    table([f"{apk.name}, {COPIES} times the DEX", "CPU ms", "Peak MiB"], rows)
+def existing(text: str) -> Path:
+    if not Path(text).exists():
+        raise argparse.ArgumentTypeError(f"{text} does not exist")
+    return Path(text).resolve()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("benchmark", choices=["speed", "scaling"])
-    parser.add_argument("apks", nargs="+", type=Path, metavar="APK")
-    parser.add_argument("--work", action="append", choices=WORKS, help="default: all three")
+    parser.add_argument("benchmark", choices=["all", "speed", "features"])
+    parser.add_argument("apks", nargs="+", type=existing, metavar="APK")
     parser.add_argument("--runs", type=int, default=9, help="of each command (default: 9)")
-    parser.add_argument("--peer-runs", type=int, default=3, help="0 leaves them out (default: 3)")
     parser.add_argument("--no-build", action="store_true", help="use build/ as it is")
+    beside = parser.add_argument_group("speed")
+    beside.add_argument("--work", action="append", choices=WORKS, help="default: all three")
+    beside.add_argument("--peer-runs", type=int, default=3, help="0 leaves them out (default: 3)")
+    beside.add_argument("--quark-rules", type=existing, metavar="FOLDER", help="times Quark too")
+    each = parser.add_argument_group("features")
+    each.add_argument("--only", default="", metavar="REGEX", help="the rows to time")
+    each.add_argument(
+        "--file", action="append", default=[], type=existing, help="another sample, such as an ELF"
+    )
     options = parser.parse_args()
     if options.runs < 1:
         parser.error("--runs must be at least 1")
-    apks = [apk.resolve() for apk in options.apks]
-    for apk in apks:
-        if not apk.is_file():
-            parser.error(f"{apk} is not a file")
     if not options.no_build:
-        install("install_build_packages; build_into build")
-    if options.benchmark == "speed":
-        speed(apks, options.work or WORKS, options.runs, options.peer_runs)
-    else:
-        for apk in apks:
-            scaling(apk, options.work or WORKS, options.runs)
+        install("install_build_packages; install_packages aapt unzip zip; build_into build")
+    if options.benchmark != "features":
+        speed(options.apks, options)
+    if options.benchmark != "speed":
+        features(options.apks, options.file, options.runs, options.only)
 
 
 if __name__ == "__main__":

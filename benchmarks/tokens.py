@@ -11,13 +11,15 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from run import table, tripod
+from cost import table, tripod
 from tokenizers import Tokenizer
 
 
 def view_methods(apk: Path) -> dict[str, str]:
     """Each method as `tripod inspect` prints it: its name, its declaration, its lines' offsets."""
-    text = subprocess.run(tripod("code", apk), capture_output=True, text=True, check=True).stdout
+    text = subprocess.run(
+        tripod("inspect", apk, "code"), capture_output=True, text=True, check=True
+    ).stdout
     return {block.partition("\n")[0]: block for block in text.split("\n\n")}
 
 

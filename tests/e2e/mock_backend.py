@@ -5,6 +5,7 @@ It knows nothing of the agents: its usual reply is the smallest value of the req
 
 import contextlib
 import json
+import sys
 import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -153,3 +154,10 @@ class Backend(Loopback):
         if kind in ("openai", "deepseek", "openrouter"):
             tripod.env["TRIPOD_MODEL_BACKEND"] = kind
         return self
+
+
+if __name__ == "__main__":
+    # For the benchmarks: prints its URL, and serves until its input ends.
+    with Backend() as serving:
+        print(serving.url, flush=True)
+        sys.stdin.read()
