@@ -17,3 +17,16 @@ function(tripod_link_statically target)
     target_link_options(${target} PRIVATE ${${library}_archive})
   endforeach()
 endfunction()
+
+# tripod_link_bus_statically(TARGET library...)
+#
+# The same for a program that talks to tripodd over its local sockets. tripodd and tripod-node face
+# the network, so they keep the system's ZeroMQ and OpenSSL, with their security updates.
+add_library(without_gssapi OBJECT ${CMAKE_SOURCE_DIR}/libs/bus/without_gssapi.cc)
+
+function(tripod_link_bus_statically target)
+  tripod_link_statically(${target} zmq sodium pgm norm protokit bsd md crypto yaml-cpp ${ARGN})
+  if(NOT TRIPOD_SANITIZE AND NOT TRIPOD_FUZZ)
+    target_link_libraries(${target} PRIVATE without_gssapi)
+  endif()
+endfunction()

@@ -5,8 +5,8 @@ find_library(IDN2_ARCHIVE libidn2.a REQUIRED)
 find_library(UNISTRING_ARCHIVE libunistring.a REQUIRED)
 tripod_library(extract
   SOURCES bundle.cc catalogue.cc citations.cc flow_facts.cc indicator_facts.cc loaded_app.cc
-          fingerprint.cc method_facts.cc other_hashes.cc queries.cc session.cc subjects.cc
-          indicators.cc indicators/hosts.cc indicators/mentions.cc indicators/usage.cc
-          indicators/wallets.cc
+          fingerprint.cc method_facts.cc other_hashes.cc pattern_set.cc queries.cc
+          session.cc subjects.cc indicators.cc indicators/hosts.cc indicators/mentions.cc
+          indicators/usage.cc indicators/wallets.cc
   USES apk catalogue flow listing
   LINKS PkgConfig::re2 ${PSL_ARCHIVE} ${IDN2_ARCHIVE} ${UNISTRING_ARCHIVE})

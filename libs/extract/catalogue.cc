@@ -1,12 +1,10 @@
 #include "extract/catalogue.h"
 
-#include <re2/re2.h>
-#include <re2/set.h>
-
 #include <algorithm>
 #include <unordered_map>
 
 #include "base/text.h"
+#include "extract/pattern_set.h"
 
 namespace tripod::extract {
 namespace {
@@ -18,28 +16,24 @@ constexpr int kCitedHiddenStrings = 24;
 
 class StringMatcher {
  public:
-  StringMatcher(const pb::Catalogue& catalogue, Notes& notes)
-      : patterns_(options(), RE2::UNANCHORED) {
+  StringMatcher(const pb::Catalogue& catalogue, Notes& notes) {
     for (const pb::Capability& capability : catalogue.capabilities()) {
       for (const std::string& whole : capability.strings()) wholes_.emplace(whole, &capability);
       for (const std::string& uri : capability.uris()) uris_.emplace_back(uri, &capability);
       for (const std::string& pattern : capability.patterns()) {
-        std::string error;
-        if (patterns_.Add(pattern, &error) >= 0) {
+        if (const Result<> added = patterns_.add(pattern)) {
           pattern_owners_.push_back(&capability);
         } else {
-          notes.gap("catalogue", capability.id(), "a pattern is not valid: " + error);
+          notes.gap("catalogue", capability.id(),
+                    "a pattern is not valid: " + added.error().message);
         }
       }
     }
-    if (!patterns_.Compile()) {
-      notes.gap("catalogue", "patterns", "they are too large to search for");
-      pattern_owners_.clear();
-    }
+    patterns_.compile();
   }
 
   template <class Found>
-  void match(std::string_view text, Found found) {
+  void match(std::string_view text, Found found) const {
     const auto [first, last] = wholes_.equal_range(text);
     for (auto whole = first; whole != last; ++whole) found(whole->second, Kind::kString);
     if (text.find('/') != std::string_view::npos) {
@@ -47,22 +41,14 @@ class StringMatcher {
         if (text.starts_with(prefix)) found(capability, Kind::kUri);
       }
     }
-    if (pattern_owners_.empty() || !patterns_.Match({text.data(), text.size()}, &matched_)) return;
-    for (const int pattern : matched_) found(pattern_owners_[pattern], Kind::kString);
+    for (const int pattern : patterns_.match(text)) found(pattern_owners_[pattern], Kind::kString);
   }
 
  private:
-  static RE2::Options options() {
-    RE2::Options options;
-    options.set_log_errors(false);
-    return options;
-  }
-
   std::unordered_multimap<std::string_view, const pb::Capability*> wholes_;
   std::vector<std::pair<std::string_view, const pb::Capability*>> uris_;
-  RE2::Set patterns_;
+  PatternSet patterns_;
   std::vector<const pb::Capability*> pattern_owners_;
-  std::vector<int> matched_;
 };
 
 std::string bounded(std::string_view raw) {
@@ -100,7 +86,7 @@ std::vector<CatalogueUse> find_catalogue_uses(LoadedApp& app) {
   }
   const program::CallGraph& graph = app.call_graph();
   const auto may_matter = [&](program::Site site) { return app.may_matter(site.method); };
-  StringMatcher matcher(app.catalogue(), app.notes());
+  const StringMatcher matcher(app.catalogue(), app.notes());
   for (program::StringId id{0}; id.value < program.string_count(); ++id.value) {
     if (std::ranges::none_of(program.sites(id), may_matter)) continue;
     matcher.match(program.text(id), [&](const pb::Capability* capability, Kind kind) {

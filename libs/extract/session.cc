@@ -50,7 +50,7 @@ class Session::State {
   pb::Extraction extract() {
     pb::Extraction extraction;
     std::future<pb::Sample> hashes;
-    if (binary_ || (!apps_.empty() && !bundle_)) hashes = other_hashes(sample_);
+    if (binary_ || (!apps_.empty() && packed_bundle_.empty())) hashes = other_hashes(sample_);
     if (is_feed()) {
       extraction.set_feed(true);
     } else if (binary_) {
@@ -64,13 +64,15 @@ class Session::State {
                                                         app.code_error());
       extraction.mutable_unsupported()->set_broken(true);
     } else {
-      if (!bundle_) {
-        bundle_.emplace();
-        describe(app, "", 0, *bundle_);
-        bundle_->mutable_sample()->set_size(sample_.size());
-        bundle_->mutable_sample()->MergeFrom(hashes.get());
+      if (packed_bundle_.empty()) {
+        describe(app, "", 0, bundle_);
+        bundle_.mutable_sample()->set_size(sample_.size());
+        bundle_.mutable_sample()->MergeFrom(hashes.get());
+        packed_bundle_ = bundle_.SerializeAsString();
+        extraction.mutable_bundle()->Swap(&bundle_);
+      } else {
+        extraction.mutable_bundle()->ParseFromString(packed_bundle_);
       }
-      *extraction.mutable_bundle() = *bundle_;
     }
     return extraction;
   }
@@ -131,7 +133,7 @@ class Session::State {
   Result<> add_child(LoadedApp& parent, const std::string& name, const std::string& origin,
                      unsigned depth) {
     if (depth > kMaxNesting) return fail("it is nested more than {} deep", kMaxNesting);
-    if (bundle_->children_size() >= kMaxChildren)
+    if (bundle_.children_size() >= kMaxChildren)
       return fail("the sample holds more than {} apps", kMaxChildren);
     const Buffer content = TRIPOD_TRY(parent.package().read(name));
     const std::string hash = sha256(content.bytes());
@@ -140,14 +142,14 @@ class Session::State {
     LoadedApp& child = *TRIPOD_TRY(open_child(parent, name, origin));
     child.program();
     if (!child.code_error().empty()) return fail("{}", child.code_error());
-    pb::Bundle& bundle = *bundle_->add_children();
+    pb::Bundle& bundle = *bundle_.add_children();
     describe(child, origin, depth, bundle);
     bundle.mutable_sample()->set_sha256(hash);
     bundle.mutable_sample()->set_size(content.size());
     bundle.mutable_sample()->MergeFrom(hashes.get());
     // An archive of pictures or data is no child, though it may have held some.
     if (bundle.code().dex_files() == 0 && bundle.app().package().empty() && bundle.gaps().empty()) {
-      auto& children = *bundle_->mutable_children();
+      auto& children = *bundle_.mutable_children();
       children.erase(std::ranges::find(children, origin, &pb::Bundle::origin));
     }
     apps_.erase(origin);
@@ -162,7 +164,8 @@ class Session::State {
   std::unique_ptr<NativeSample> binary_;
   std::map<std::string, LoadedApp> apps_;  // By origin.
   std::set<std::string> child_hashes_;
-  std::optional<pb::Bundle> bundle_;
+  pb::Bundle bundle_;          // While it is being built.
+  std::string packed_bundle_;  // Afterwards: packing costs a fraction of what a copy does.
 };
 
 Session::Session(Buffer sample, pb::Catalogue additions, NativeSupport* native)

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "rules/patterns.h"
 #include "rules/vocabulary.h"
 
 namespace tripod::rules {
@@ -42,13 +43,13 @@ bool leads_to(const pb::Condition& condition, const std::string& id, const Rules
 
 class ConditionLinter {
  public:
-  ConditionLinter(const Names& names, Patterns& patterns) : names_(names), patterns_(patterns) {}
+  ConditionLinter(const Names& names, Source source) : names_(names), source_(source) {}
 
   Result<> check(const pb::Condition& condition, bool scoped) {
     scoped = scoped || condition.same() != pb::Condition::no_scope;
     TRIPOD_TRY(check_shape(condition, scoped));
     TRIPOD_TRY(check_names(condition));
-    TRIPOD_TRY(check_patterns(condition));
+    if (source_ == Source::kFile) TRIPOD_TRY(check_patterns(condition));
     for (const pb::Condition& part : condition.all()) TRIPOD_TRY(check(part, scoped));
     for (const pb::Condition& part : condition.any()) TRIPOD_TRY(check(part, scoped));
     return condition.has_not_() ? check(condition.not_(), scoped) : Result<>();
@@ -104,26 +105,26 @@ class ConditionLinter {
     return {};
   }
 
-  Result<> check_patterns(const pb::Condition& c) {
+  static Result<> check_patterns(const pb::Condition& c) {
     for (const std::string* pattern :
          {&c.uses().api(), &c.uses().value(), &c.uses().code(), &c.where().through(),
           &c.flow().source_api(), &c.flow().sink_api(), &c.flow().avoiding(), &c.app().meta_data(),
           &c.component().meta_data(), &c.app().package(), &c.app().label(), &c.signer().subject(),
           &c.file().name(), &c.indicator().value()}) {
-      TRIPOD_TRY(patterns_.add(*pattern));
+      TRIPOD_TRY(check_pattern(*pattern));
     }
-    for (const std::string& pattern : c.flow().via()) TRIPOD_TRY(patterns_.add(pattern));
-    for (const auto& argument : c.uses().arguments()) TRIPOD_TRY(patterns_.add(argument.matches()));
+    for (const std::string& pattern : c.flow().via()) TRIPOD_TRY(check_pattern(pattern));
+    for (const auto& argument : c.uses().arguments()) TRIPOD_TRY(check_pattern(argument.matches()));
     return {};
   }
 
   const Names& names_;
-  Patterns& patterns_;
+  const Source source_;
 };
 
 }  // namespace
 
-Result<> lint(const pb::Rule& rule, const Names& names, Patterns& patterns) {
+Result<> lint(const pb::Rule& rule, const Names& names, Source source) {
   if (rule.disabled()) return {};
   if (rule.title().empty()) return fail("the rule needs a 'title'");
   if (rule.severity() == pb::Finding::no_severity) {
@@ -137,7 +138,7 @@ Result<> lint(const pb::Rule& rule, const Names& names, Patterns& patterns) {
     }
   }
   if (!rule.has_match()) return fail("the rule needs a 'match'");
-  TRIPOD_TRY(ConditionLinter(names, patterns).check(rule.match(), false));
+  TRIPOD_TRY(ConditionLinter(names, source).check(rule.match(), false));
   if (!cites(rule.match())) {
     return fail("the rule could match with no evidence; put 'not' under 'all', beside a test");
   }
@@ -154,8 +155,7 @@ Result<> lint(const pb::Capability& capability) {
   if (capability.weight() > kMaxWeight) {
     return fail("the weight of '{}' is above {}", printable(capability.id()), kMaxWeight);
   }
-  Patterns patterns;
-  for (const std::string& pattern : capability.patterns()) TRIPOD_TRY(patterns.add(pattern));
+  for (const std::string& pattern : capability.patterns()) TRIPOD_TRY(check_pattern(pattern));
   return check_word("behaviour", capability.behaviour(), kBehaviours);
 }
 

@@ -8,7 +8,6 @@
 
 #include "proto/rule.pb.h"
 #include "rules/catalogue.h"
-#include "rules/patterns.h"
 
 namespace tripod::rules {
 
@@ -22,8 +21,10 @@ struct Names {
   const IsTechnique& is_technique;
 };
 
-// Also compiles the rule's patterns into `patterns`.
-Result<> lint(const pb::Rule& rule, const Names& names, Patterns& patterns);
+// The patterns of a built-in rule are checked by the tests, and not at every start.
+enum class Source { kBuiltIn, kFile };
+
+Result<> lint(const pb::Rule& rule, const Names& names, Source source);
 
 Result<> lint(const pb::Capability& capability);
 

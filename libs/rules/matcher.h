@@ -6,6 +6,7 @@
 
 #include "rules/facts.h"
 #include "rules/lint.h"
+#include "rules/patterns.h"
 
 namespace tripod::rules {
 

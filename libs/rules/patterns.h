@@ -1,27 +1,26 @@
-// The regular expressions of a set of rules, each compiled once.
+// The regular expressions of a set of rules, each compiled when it is first needed.
 #pragma once
 
-#include <map>
 #include <memory>
 #include <string>
 
 #include "base/result.h"
 
-namespace re2 {
-class RE2;
-}
-
 namespace tripod::rules {
 
+Result<> check_pattern(const std::string& pattern);
+
+// Threads may share it.
 class Patterns {
  public:
-  Result<> add(const std::string& pattern);
+  Patterns();
 
-  // Whether `pattern`, which has been added, occurs in `text`. The empty pattern always does.
+  // Whether `pattern`, which must be valid, occurs in `text`. The empty pattern always does.
   bool found(const std::string& pattern, const std::string& text) const;
 
  private:
-  std::map<std::string, std::shared_ptr<const re2::RE2>> compiled_;
+  struct Compiled;
+  std::shared_ptr<Compiled> compiled_;
 };
 
 }  // namespace tripod::rules

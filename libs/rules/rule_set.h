@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "rules/lint.h"
+#include "rules/patterns.h"
 
 namespace tripod::rules {
 

@@ -7,7 +7,7 @@
 
 #include "base/lower_case.h"
 #include "base/text.h"
-#include "store/terms.h"
+#include "base/trim.h"
 
 namespace tripod::store {
 namespace {

@@ -40,3 +40,4 @@ add_library(client_commands STATIC
 target_link_libraries(client_commands PUBLIC client_core PRIVATE tripod_records CLI11::CLI11)
 
 tripod_program(tripod SOURCES main.cc LINKS client_commands)
+tripod_link_bus_statically(tripod re2)

@@ -21,6 +21,7 @@ tripod_program(tripod-extractor-feed SOURCES feed_main.cc LINKS extractor_confin
 tripod_program(tripod-extractor-yara SOURCES yara_compiler.cc yara_main.cc USES apk
                LINKS extractor_confined PkgConfig::RE2 PkgConfig::YARA)
 tripod_program(tripod-extractor SOURCES main.cc USES bus LINKS extractor_broker)
+tripod_link_bus_statically(tripod-extractor re2)
 tripod_program(tripod-extractor-child SOURCES child_main.cc LINKS extractor_answers)
 tripod_link_statically(tripod-extractor-child crypto deflate re2 z)
 tripod_program(tripod-extractor-native SOURCES native_main.cc USES binary LINKS extractor_answers)

@@ -1,8 +1,10 @@
 // Children that are kept between requests, so that a sample is not loaded again for each.
 #pragma once
 
+#include <condition_variable>
 #include <deque>
 #include <mutex>
+#include <set>
 
 #include "extractor/child.h"
 
@@ -17,17 +19,16 @@ class Pool {
   // `path`. The child is kept if that succeeds and leaves `keep` true.
   template <class Work>
   auto use(const std::string& path, const Work& work) -> std::invoke_result_t<Work, Child&, bool&> {
-    std::unique_ptr<Child> child = take(path);
-    const bool was_idle = child != nullptr;
-    if (!was_idle) child = TRIPOD_TRY(start(path));
-    bool keep = true;
-    auto outcome = work(*child, keep);
-    // It may have been killed while it waited.
-    if (!outcome && was_idle && outcome.error().cause() == pb::Failure::internal) {
-      return use(path, work);
+    Loan loan(*this, path);
+    while (true) {
+      const bool was_idle = loan.child != nullptr;
+      if (!was_idle) loan.child = TRIPOD_TRY(start(path));
+      bool keep = true;
+      auto outcome = work(*loan.child, keep);
+      if (!outcome || !keep) loan.child.reset();
+      // One that was idle may have been killed while it waited.
+      if (outcome || !was_idle || outcome.error().cause() != pb::Failure::internal) return outcome;
     }
-    if (outcome && keep) put(path, std::move(child));
-    return outcome;
   }
 
  private:
@@ -36,14 +37,25 @@ class Pool {
     std::unique_ptr<Child> child;
   };
 
+  // Takes the file's idle child, if it has one, and at its end gives back whatever `child` holds.
+  struct Loan {
+    Loan(Pool& lender, const std::string& file);
+    Loan(const Loan&) = delete;
+    ~Loan();
+
+    Pool& pool;
+    const std::string& path;
+    std::unique_ptr<Child> child;
+  };
+
   Outcome<std::unique_ptr<Child>> start(const std::string& path) const;
-  std::unique_ptr<Child> take(const std::string& path);
-  void put(const std::string& path, std::unique_ptr<Child> child);
 
   const ChildPlan plan_;
   const std::size_t capacity_;
   std::mutex mutex_;
   std::deque<Idle> idle_;  // The most recently used first.
+  std::multiset<std::string> lent_;
+  std::condition_variable returned_;
 };
 
 }  // namespace tripod::extractor

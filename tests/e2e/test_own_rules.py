@@ -3,6 +3,7 @@
 import io
 import shutil
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -56,6 +57,11 @@ def test_lint_names_every_bad_rule(tripod, overrides):
     printed = tripod.run("rules", "lint", status=2).stdout
     for cause in ["a.yaml:5", "b.yaml: unknown capability", "T9999 is not", "T1582 will be left"]:
         assert cause in printed
+
+
+def test_the_built_in_rules_pass_the_lint_of_a_users(tripod):
+    configs = Path(__file__).parents[2] / "configs"
+    assert tripod.run("rules", "lint", configs).stderr.endswith(" 0 errors, 0 warnings\n")
 
 
 def test_lint_needs_rules(tripod, tmp_path):

@@ -195,6 +195,16 @@ TEST_F(BrokerTest, KeepsTheMostRecentlyUsedChildren) {
   EXPECT_NE(child_for("b"), second);
 }
 
+TEST_F(BrokerTest, LoadsASampleOnceForQueriesThatComeTogether) {
+  const pid_t first = child_for("a");
+  std::vector<std::jthread> askers(4);
+  for (std::jthread& asker : askers) {
+    asker = std::jthread([&] {
+      for (int i = 0; i < 20; ++i) EXPECT_EQ(child_for("a"), first);
+    });
+  }
+}
+
 TEST_F(BrokerTest, ReplacesAChildThatWasKilledWhileIdle) {
   const pid_t first = child_for("a");
   kill(first, SIGKILL);
