@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "rules/lint.h"
+#include "rules/patterns.h"
 #include "rules/yaml_files.h"
 #include "support/message.h"
 
@@ -97,9 +98,8 @@ TEST(Catalogue, PatternsTellTheirStringsFromOrdinaryOnes) {
     std::string ids;
     for (const auto& [id, capability] : catalogue.by_id()) {
       for (const std::string& pattern : capability.patterns()) {
-        Patterns patterns;
-        must(patterns.add(pattern));
-        if (patterns.found(pattern, text)) ids += id;
+        must(check_pattern(pattern));
+        if (Patterns().found(pattern, text)) ids += id;
       }
     }
     return ids;
