@@ -13,7 +13,7 @@ add_library(client_core STATIC
   shard_option.cc
   submitter.cc)
 target_include_directories(client_core PUBLIC ${CMAKE_SOURCE_DIR}/services)
-target_link_libraries(client_core PUBLIC extractor_launcher tripod_bus tripod_render tripod_store)
+target_link_libraries(client_core PUBLIC extractor_launcher tripod_bus tripod_render tripod_store_files)
 
 # Shared with tripod-tools.
 add_library(client_commands STATIC

@@ -12,7 +12,7 @@ endfunction()
 extractor_part(channel SOURCES channel.cc)
 # Outside the sandbox. The client links the launcher too, for `inspect`.
 extractor_part(launcher SOURCES admission.cc child.cc yara.cc LINKS extractor_channel tripod_rules)
-extractor_part(broker SOURCES broker.cc pool.cc unpack.cc LINKS extractor_launcher tripod_store)
+extractor_part(broker SOURCES broker.cc pool.cc unpack.cc LINKS extractor_launcher tripod_store_files)
 # Inside it.
 extractor_part(confined SOURCES sandbox.cc serve.cc LINKS extractor_channel ${SECCOMP_ARCHIVE})
 extractor_part(answers SOURCES answers.cc LINKS extractor_confined tripod_extract)
