@@ -12,8 +12,9 @@ import time
 from pathlib import Path
 from statistics import median
 
-BUILD = Path(__file__).resolve().parents[1] / "build"
-TRIPOD = BUILD / "bin" / "tripod"
+from rig import BIN
+
+TRIPOD = BIN / "tripod"
 RUNS = 9
 PAGE = ["--limit", "50"]
 
@@ -67,7 +68,7 @@ def measure(arguments: list[str], runs: int = RUNS) -> tuple[float, int]:
 def report(reports: int) -> None:
     timed = commands(reports)
     cold = [measure(arguments) for arguments in timed]
-    with subprocess.Popen([BUILD / "bin" / "tripodd"], stderr=subprocess.PIPE) as daemon:
+    with subprocess.Popen([BIN / "tripodd"], stderr=subprocess.PIPE) as daemon:
         try:
             assert daemon.stderr is not None
             daemon.stderr.readline()
@@ -95,7 +96,7 @@ def main() -> None:
         os.environ.update(TRIPOD_DATA_DIR=str(data), XDG_CONFIG_HOME=scratch)
         if not data.exists():
             run(["scan", *options.apps])
-            multiply = BUILD / "benchmarks" / "multiply-reports"
+            multiply = BIN.parent / "benchmarks" / "multiply-reports"
             subprocess.run([multiply, data, str(options.reports)], check=True)
         report(options.reports)
 

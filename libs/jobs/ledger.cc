@@ -9,6 +9,7 @@
 #include "store/reports.h"
 #include "store/samples.h"
 #include "store/timestamp.h"
+#include "store/unparsed.h"
 #include "verdict/carry_over.h"
 
 namespace tripod::jobs {
@@ -337,7 +338,9 @@ Result<std::optional<pb::Task>> Ledger::task(const std::string& id, std::uint64_
   if (ticket == nullptr || is_stale(job, versions_)) return std::nullopt;
   Inputs inputs{.sample_path = store::sample_path(data_dir_, job.sha256())};
   const Needs needed = needs(ticket->kind());
-  if (needed.bundle) inputs.bundle = TRIPOD_TRY(store_.get(store::kBundles, job.sha256()));
+  if (needed.bundle) {
+    inputs.bundle = TRIPOD_TRY(store_.get(store::unparsed(store::kBundles), job.sha256())).bytes;
+  }
   if (needed.ranking) inputs.ranking = TRIPOD_TRY(store_.get(store::kRankings, job.sha256()));
   pb::Task task = make_task(job, *ticket, std::move(inputs));
   if (task.has_model()) name_transcript(job, *ticket, task);

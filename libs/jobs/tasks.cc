@@ -1,6 +1,7 @@
 #include "jobs/tasks.h"
 
 #include <fmt/core.h>
+#include <google/protobuf/unknown_field_set.h>
 
 #include <algorithm>
 
@@ -39,8 +40,15 @@ pb::Thread thread_of(const pb::Job& job, int place, const pb::Ranking& ranking) 
   return thread;
 }
 
+// On the wire, an unknown field is the same as the known one of that number.
+template <class Part>
+void give_bundle(Part& part, std::string serialised) {
+  auto& fields = *Part::GetReflection()->MutableUnknownFields(&part);
+  *fields.AddLengthDelimited(Part::kBundleFieldNumber) = std::move(serialised);
+}
+
 void fill_summary(const pb::Job& job, Ticket::Kind kind, Inputs inputs, pb::SummarizeTask& task) {
-  *task.mutable_bundle() = std::move(inputs.bundle);
+  give_bundle(task, std::move(inputs.bundle));
   *task.mutable_ranking() = std::move(inputs.ranking);
   if (kind == Ticket::report) {
     task.set_analysis(job.model().url().empty() ? pb::Report::rules_only : pb::Report::provisional);
@@ -105,16 +113,16 @@ pb::Task make_task(const pb::Job& job, const Ticket& ticket, Inputs inputs) {
       *task.mutable_unpack()->mutable_shard() = job.shard();
       break;
     case Ticket::rank:
-      *task.mutable_rank()->mutable_bundle() = std::move(inputs.bundle);
+      give_bundle(*task.mutable_rank(), std::move(inputs.bundle));
       break;
     case Ticket::manifest:
-      *task.mutable_manifest()->mutable_bundle() = std::move(inputs.bundle);
+      give_bundle(*task.mutable_manifest(), std::move(inputs.bundle));
       *task.mutable_manifest()->mutable_leads() = std::move(*inputs.ranking.mutable_leads());
       *task.mutable_manifest()->mutable_findings() = std::move(*inputs.ranking.mutable_findings());
       break;
     case Ticket::explore:
       *task.mutable_explore()->mutable_thread() = thread_of(job, ticket.inquiry(), inputs.ranking);
-      *task.mutable_explore()->mutable_bundle() = std::move(inputs.bundle);
+      give_bundle(*task.mutable_explore(), std::move(inputs.bundle));
       if (job.conversation())
         *task.mutable_explore()->mutable_findings() = inputs.ranking.findings();
       break;

@@ -10,7 +10,7 @@ namespace tripod::jobs {
 // The stored results that a task is made from. Only what needs() names has to be filled.
 struct Inputs {
   std::string sample_path;
-  pb::Bundle bundle;
+  std::string bundle;  // Serialised. A task holds it so too, and only its receiver parses it.
   pb::Ranking ranking;
 };
 

@@ -8,12 +8,13 @@
 
 #include "jobs/job_rows.h"
 #include "jobs/transcripts.h"
-#include "records/export.h"
 #include "records/notes.h"
 #include "store/cases.h"
 #include "store/index.h"
+#include "store/reports.h"
 #include "store/samples.h"
 #include "store/timestamp.h"
+#include "store/unparsed.h"
 
 namespace tripod::records {
 namespace {
@@ -46,23 +47,25 @@ void add_item(pb::Pruned& pruned, const Request& request, const std::string& sha
   item.set_bytes(item.bytes() + bytes);
 }
 
-Result<> forget_sample(store::Batch& batch, const pb::SampleRecords& records) {
-  const std::string& sha256 = records.sha256();
+// Returns how many bytes that frees, near enough.
+Result<std::uint64_t> forget_sample(store::Batch& batch, const std::string& sha256) {
+  using store::unparsed;
   TRIPOD_TRY(store::index_report(batch, sha256, {}));
   TRIPOD_TRY(store::forget_sightings(batch, sha256));
-  for (const pb::Report& report : records.reports()) {
-    batch.erase(store::kReports, store::numbered(sha256, report.revision()));
+  for (const std::string& id : TRIPOD_TRY(batch.store().keys(store::kJobs, {sha256}))) {
+    TRIPOD_TRY(jobs::erase_job(batch, id));
   }
-  for (const pb::Job& job : records.jobs()) TRIPOD_TRY(jobs::erase_job(batch, job.id()));
-  for (const std::string& key : TRIPOD_TRY(batch.store().keys(store::kMembers, {sha256}))) {
-    batch.erase(store::kMembers, key);
+  std::uint64_t bytes = 0;
+  for (const auto table :
+       {unparsed(store::kReports), unparsed(store::kMembers), unparsed(store::kListings),
+        unparsed(store::kStages), unparsed(store::kBundles), unparsed(store::kRankings),
+        unparsed(store::kCases)}) {
+    for (const auto& [key, record] : TRIPOD_TRY(batch.store().scan(table, {sha256}))) {
+      batch.erase(table, key);
+      bytes += record.bytes.size();
+    }
   }
-  batch.erase(store::kListings, sha256);
-  batch.erase(store::kStages, sha256);
-  batch.erase(store::kBundles, sha256);
-  batch.erase(store::kRankings, sha256);
-  batch.erase(store::kCases, sha256);
-  return {};
+  return bytes;
 }
 
 Result<pb::Pruned> prune_reports(store::Batch& batch, const Request& request) {
@@ -77,9 +80,7 @@ Result<pb::Pruned> prune_reports(store::Batch& batch, const Request& request) {
       pruned.set_kept(pruned.kept() + 1);
       continue;
     }
-    const pb::SampleRecords records = TRIPOD_TRY(read_records(store, sha256));
-    add_item(pruned, request, sha256, records.ByteSizeLong());
-    TRIPOD_TRY(forget_sample(batch, records));
+    add_item(pruned, request, sha256, TRIPOD_TRY(forget_sample(batch, sha256)));
   }
   return pruned;
 }

@@ -115,8 +115,10 @@ def test_jobs_fail_once_an_outage_has_lasted_too_long(tripod, start, gate, copie
     start("tripodd")
     tripod.run("submit", *copies(2), "--model-url", gate.url)
     until(lambda: totals(tripod) == {"failed": 2})
-    assert all("503" in job["reason"] for job in status(tripod)["jobs"])
-    assert not status(tripod)["queue"].get("pauses")
+    # On a busy machine the last word may be a timeout or a lost connection, and not the 503.
+    ending = status(tripod)
+    assert all(f"model backend {gate.url}" in job["reason"] for job in ending["jobs"]), ending
+    assert not ending["queue"].get("pauses")
 
 
 def test_a_batch_waits_for_a_key_that_a_restart_has_lost(
