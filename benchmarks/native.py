@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""native.py BUILD FILE...: the CPU time of a binary's Bundle, as a share of LIEF's parse of it."""
+"""native.py FILE...: the CPU time of reading binaries, as a share of LIEF's parse of them."""
 
 import statistics
 import subprocess
@@ -8,6 +8,9 @@ import time
 from pathlib import Path
 
 import lief
+from cost import BUILD, cold, table, tripod
+
+LIEF_COMMAND = [sys.executable, "-c", "import lief, sys; lief.parse(sys.argv[1])"]
 
 
 def lief_seconds(path: str) -> float:
@@ -21,26 +24,33 @@ def lief_seconds(path: str) -> float:
     return min(runs)
 
 
+def command_share(path: str) -> float:
+    return cold(tripod("scan", path))().cpu_ms / cold([*LIEF_COMMAND, path])().cpu_ms
+
+
 def main() -> None:
-    build, *files = sys.argv[1:]
     lief.logging.disable()
-    printed = subprocess.check_output(
-        [Path(build, "benchmarks", "native-bundle"), *files], text=True
-    )
-    groups: dict[str, list[tuple[float, float, float]]] = {}
-    for path, line in zip(files, printed.splitlines(), strict=True):
-        tables, bundle = map(float, line.split())
+    groups: dict[str, list[str]] = {}
+    for path in sys.argv[1:]:
         kind = {b"\x7f": "ELF", b"M": "PE"}.get(Path(path).read_bytes()[:1], "Mach-O")
-        groups.setdefault(kind, []).append((tables, bundle, lief_seconds(path)))
-    print("Format  Files  Bundle, ms  LIEF, ms  Tables/LIEF  Bundle/LIEF  (medians)")
-    for kind, rows in groups.items():
-        medians = [
-            statistics.median(row[1] * 1000 for row in rows),
-            statistics.median(row[2] * 1000 for row in rows),
-            statistics.median(row[0] / row[2] for row in rows),
-            statistics.median(row[1] / row[2] for row in rows),
+        groups.setdefault(kind, []).append(path)
+    rows = []
+    for kind, files in groups.items():
+        printed = subprocess.check_output([BUILD / "benchmarks" / "native-bundle", *files])
+        tables, bundles = zip(
+            *(map(float, line.split()) for line in printed.splitlines()), strict=True
+        )
+        theirs = [lief_seconds(path) for path in files]
+        columns = [
+            [1000 * seconds for seconds in bundles],
+            [ours / peer for ours, peer in zip(tables, theirs, strict=True)],
+            [ours / peer for ours, peer in zip(bundles, theirs, strict=True)],
+            [command_share(path) for path in files[::10]],
         ]
-        print(f"{kind:7}{len(rows):6}" + "".join(f"{value:12.2f}" for value in medians))
+        rows.append([kind, str(len(files)), *(f"{statistics.median(c):.2f}" for c in columns)])
+    table(
+        ["Format", "Files", "Bundle, ms", "Tables / LIEF", "Bundle / LIEF", "Command / LIEF"], rows
+    )
 
 
 if __name__ == "__main__":
