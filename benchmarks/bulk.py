@@ -12,7 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from rig import Rig, children, until, variant
+from rig import Rig, cpu_seconds, until, variant
 
 SUBMITTED_AT_ONCE = 200
 
@@ -24,13 +24,6 @@ def submit(rig: Rig, apps: list[bytes], count: int) -> None:
             for number in range(first, min(first + SUBMITTED_AT_ONCE, count)):
                 Path(folder, f"{number}.apk").write_bytes(variant(apps[number % len(apps)], number))
             rig.tripod("submit", "--batch", "night", folder)
-
-
-def cpu_seconds(pid: int) -> tuple[float, float]:
-    """Its own, and those of all that it has started."""
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    user, system, *of_children = (int(ticks) / os.sysconf("SC_CLK_TCK") for ticks in fields[11:15])
-    return user + system, sum(of_children) + sum(sum(cpu_seconds(c)) for c in children(pid))
 
 
 def memory_mib(pid: int, field: str) -> int:

@@ -36,6 +36,13 @@ def children(pid: int) -> list[int]:
     return sorted(found)
 
 
+def cpu_seconds(pid: int) -> tuple[float, float]:
+    """Its own, and those of all that it has started."""
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    user, system, *of_children = (int(ticks) / os.sysconf("SC_CLK_TCK") for ticks in fields[11:15])
+    return user + system, sum(of_children) + sum(sum(cpu_seconds(c)) for c in children(pid))
+
+
 class Rig:
     def __init__(self, home: Path, **settings: object) -> None:
         home.mkdir()

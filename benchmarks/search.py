@@ -1,6 +1,7 @@
 """Times `tripod list`, `show`, `similar` and `batch` on a store of 100,000 reports.
 
-Each figure is the wall time of the whole command. "Cold" includes starting and stopping tripodd.
+Each figure is the wall time of the whole command, with the CPU time of all processes in brackets.
+"Cold" includes starting and stopping tripodd.
 """
 
 import argparse
@@ -12,7 +13,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from rig import BIN
+from rig import BIN, cpu_seconds
 
 TRIPOD = BIN / "tripod"
 RUNS = 9
@@ -60,13 +61,17 @@ def run(arguments: list[str]) -> tuple[float, int]:
     return (time.perf_counter() - start) * 1000, done.stdout.count(b"\n")
 
 
-def measure(arguments: list[str], runs: int = RUNS) -> tuple[float, int]:
+def measure(arguments: list[str], runs: int = RUNS) -> tuple[str, int]:
+    """The median wall time and the mean CPU time, and the lines printed."""
+    before = cpu_seconds(os.getpid())[1]
     results = [run(arguments) for _ in range(runs)]
-    return median(milliseconds for milliseconds, _ in results), results[0][1]
+    cpu = (cpu_seconds(os.getpid())[1] - before) * 1000 / runs
+    return f"{median(wall for wall, _ in results):.0f} ({cpu:.0f})", results[0][1]
 
 
 def report(reports: int) -> None:
     timed = commands(reports)
+    run(timed[-1])  # The first `similar` makes its cache.
     cold = [measure(arguments) for arguments in timed]
     with subprocess.Popen([BIN / "tripodd"], stderr=subprocess.PIPE) as daemon:
         try:
@@ -75,10 +80,10 @@ def report(reports: int) -> None:
             print("| Command | Lines | Cold, ms | Running tripodd, ms |\n|---|---|---|---|")
             for arguments, (first, lines) in zip(timed, cold, strict=True):
                 words = " ".join(word[:20] for word in arguments)
-                print(f"| `{words}` | {lines} | {first:.0f} | {measure(arguments)[0]:.0f} |")
+                print(f"| `{words}` | {lines} | {first} | {measure(arguments)[0]} |")
             for arguments in (["batch", "night7"], ["batch"], ["list"]):
                 milliseconds, lines = measure(arguments, 3)
-                print(f"| `{' '.join(arguments)}` | {lines} | | {milliseconds:.0f} |")
+                print(f"| `{' '.join(arguments)}` | {lines} | | {milliseconds} |")
             status = Path(f"/proc/{daemon.pid}/status").read_text()
             print("tripodd's peak:", status.partition("VmHWM:")[2].splitlines()[0].strip())
         finally:
