@@ -1,7 +1,7 @@
 id: native/app-socket-shell
 title: Hands a shell to the network from native code
 summary: A socket becomes a shell's input and output.
-severity: malicious
+severity: suspicious
 behaviour: Remote Control
 category: trojan
 attack: [T1623.001, T1575]
