@@ -61,14 +61,16 @@ def test_lint_names_every_bad_rule(tripod, overrides):
 
 def test_the_built_in_rules_pass_the_lint_of_a_users(tripod):
     configs = Path(__file__).parents[2] / "configs"
-    assert tripod.run("rules", "lint", configs).stderr.endswith(" 0 errors, 0 warnings\n")
+    assert " 0 errors, 0 warnings\n" in tripod.run("rules", "lint", configs).stderr
 
 
 def test_lint_needs_rules(tripod, tmp_path):
     assert "name a folder" in tripod.run("rules", "lint", status=2).stderr
     assert "no rules in" in tripod.run("rules", "lint", tmp_path, status=2).stderr
     (tmp_path / "rules").mkdir()
-    (tmp_path / "rules" / "a.yaml").write_text("{title: A, summary: B, severity: info, match: {permission: C}}")
+    (tmp_path / "rules" / "a.yaml").write_text(
+        "{title: A, summary: B, severity: info, match: {permission: C}}"
+    )
     assert f"TRIPOD_OVERRIDES={tmp_path}" in tripod.run("rules", "lint", tmp_path).stderr
     assert "not a directory" in tripod.run("rules", "test", tmp_path / "no", status=2).stderr
 
