@@ -26,7 +26,7 @@ model:
   max_turns: 6 # Explorer replies before it must conclude.
   max_revisions: 2 # Times that a Reviewer may send one claim back.
   sample_tokens: 130000 # The most that one sample may use.
-  profile: standard # Or paper: Malaika's ranking and stop rule.
+  profile: standard # deep adds the gauntlet, and paper has Malaika's ranking and stop rule.
   without: [] # Ablations: any of domain, semantics, knowledge and reviewer.
   # An OpenAI-compatible base that serves /embeddings. It adds dense vectors to the search for
   # techniques, and gets the key only if it is the same as url.
@@ -69,6 +69,7 @@ extractor:
   memory_mib: 8192 # For the confined process that reads one sample.
   timeout_seconds: 300
   loaded_samples: 4 # Kept in memory to answer a model's questions.
+  tools: [] # More disassemblers for the deep profile: see docs/gauntlet.md.
 
 feeds:
   # Tried in order on an encrypted archive.

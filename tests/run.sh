@@ -16,6 +16,7 @@ esac
 install_build_packages
 install_fixture_packages
 install_packages apksigner dexdump libbenchmark-dev libgmock-dev libgtest-dev openssl unzip zip
+install_packages binutils-multiarch llvm
 install_packages chromium fonts-dejavu-core groff-base iproute2 systemd
 install_packages clang-19 lld-19 llvm-19 # For the native probes.
 unpack_package prometheus # For promtool.

@@ -26,42 +26,6 @@ std::string_view class_and_name(std::string_view api) {
   return api.substr(api.rfind('/') + 1);
 }
 
-std::string search_words(const pb::MethodFacts& facts) {
-  std::string words;
-  for (const rules::Use& use : rules::uses_in(facts)) {
-    words += fmt::format(" {} {}", use.capability(), class_and_name(use.at().api()));
-  }
-  return words;
-}
-
-std::string search_words(const pb::Lead& lead) {
-  std::string words;
-  for (const pb::MethodFacts& facts : lead.methods()) words += search_words(facts);
-  for (const pb::Flow& flow : lead.flows()) {
-    words += fmt::format(" {} {} {}", flow.from(), flow.to(), flow.sink().code());
-    if (flow.to().starts_with("network.")) words += " exfiltration";
-  }
-  return words;
-}
-
-Excerpts code_of(const pb::Lead& lead) {
-  Excerpts code;
-  code.set_origin(lead.origin());
-  for (const pb::Flow& flow : lead.flows()) {
-    code.add(flow.source());
-    code.add(flow.sink());
-  }
-  for (const pb::MethodFacts& facts : lead.methods()) {
-    for (const pb::Call& call : facts.calls()) code.add(facts.method(), call.at().offset());
-    for (const pb::StringUse& use : facts.strings()) code.add(facts.method(), use.at().offset());
-  }
-  for (const pb::Flow& flow : lead.flows()) code.add_all(flow.steps());
-  for (const pb::MethodFacts& facts : lead.methods()) {
-    if (!facts.routes().empty()) code.add_all(facts.routes(0).path() | std::views::reverse);
-  }
-  return code;
-}
-
 // The team's own words, so they stand outside the fence.
 std::string advice_on(const std::string& words, const Context& context, pb::Thread& thread) {
   std::string gist = thread.question().empty() ? thread.lead().title() : thread.question();
@@ -96,27 +60,6 @@ std::string earlier_in(const pb::Thread& thread, std::size_t max_bytes) {
   }
 }
 
-// The app's sensitive methods: first those that share the most words with the question.
-std::vector<const pb::MethodFacts*> closest_to(std::string_view question,
-                                               const pb::Bundle& bundle) {
-  const std::vector<std::string> asked = knowledge::terms_of(question);
-  std::vector<std::pair<std::size_t, const pb::MethodFacts*>> scored;
-  for (const pb::Bundle* part : rules::with_children(bundle)) {
-    for (const pb::MethodFacts& facts : part->methods()) {
-      const std::vector<std::string> terms =
-          knowledge::terms_of(std::string(class_and_name(facts.method())) + search_words(facts));
-      const std::size_t shared = std::ranges::count_if(
-          asked, [&terms](const std::string& term) { return std::ranges::count(terms, term) > 0; });
-      const std::size_t score =
-          2 * shared + (facts.library() ? 0 : 3) + (rules::can_run(facts, *part) ? 1 : 0);
-      scored.emplace_back(score, &facts);
-    }
-  }
-  std::ranges::stable_sort(scored, [](const auto& a, const auto& b) { return a.first > b.first; });
-  const auto methods = scored | std::views::values;
-  return {methods.begin(), methods.end()};
-}
-
 std::string facts_for_question(const pb::ExploreTask& task, std::size_t room) {
   llm::Fence embedded(room / 12);
   for (const pb::Bundle* part : rules::with_children(task.bundle())) {
@@ -130,8 +73,8 @@ std::string facts_for_question(const pb::ExploreTask& task, std::size_t room) {
     findings.line("{}{}", finding.title(), cites_code ? ": " + finding.evidence(0).method() : "");
   }
   llm::Fence facts(room / 2);
-  for (const pb::MethodFacts* method : closest_to(task.thread().question(), task.bundle())) {
-    if (facts.is_whole()) describe(*method, facts);
+  for (const Nearness& near : closest_to(task.thread().question(), task.bundle())) {
+    if (facts.is_whole()) describe(*near.method, facts);
   }
   return section("Manifest", manifest) +
          section("Embedded code, which look-ups reach too", embedded) +
@@ -174,6 +117,61 @@ Result<std::string> facts_for_lead(const Context& context, pb::Lead lead, std::s
 
 }  // namespace
 
+std::string search_words(const pb::MethodFacts& facts) {
+  std::string words;
+  for (const rules::Use& use : rules::uses_in(facts)) {
+    words += fmt::format(" {} {}", use.capability(), class_and_name(use.at().api()));
+  }
+  return words;
+}
+
+std::string search_words(const pb::Lead& lead) {
+  std::string words;
+  for (const pb::MethodFacts& facts : lead.methods()) words += search_words(facts);
+  for (const pb::Flow& flow : lead.flows()) {
+    words += fmt::format(" {} {} {}", flow.from(), flow.to(), flow.sink().code());
+    if (flow.to().starts_with("network.")) words += " exfiltration";
+  }
+  return words;
+}
+
+Excerpts code_of(const pb::Lead& lead) {
+  Excerpts code;
+  code.set_origin(lead.origin());
+  for (const pb::Flow& flow : lead.flows()) {
+    code.add(flow.source());
+    code.add(flow.sink());
+  }
+  for (const pb::MethodFacts& facts : lead.methods()) {
+    for (const pb::Call& call : facts.calls()) code.add(facts.method(), call.at().offset());
+    for (const pb::StringUse& use : facts.strings()) code.add(facts.method(), use.at().offset());
+  }
+  for (const pb::Flow& flow : lead.flows()) code.add_all(flow.steps());
+  for (const pb::MethodFacts& facts : lead.methods()) {
+    if (!facts.routes().empty()) code.add_all(facts.routes(0).path() | std::views::reverse);
+  }
+  return code;
+}
+
+std::vector<Nearness> closest_to(std::string_view question, const pb::Bundle& bundle) {
+  const std::vector<std::string> asked = knowledge::terms_of(question);
+  std::vector<std::pair<std::size_t, Nearness>> scored;
+  for (const pb::Bundle* part : rules::with_children(bundle)) {
+    for (const pb::MethodFacts& facts : part->methods()) {
+      const std::vector<std::string> terms =
+          knowledge::terms_of(std::string(class_and_name(facts.method())) + search_words(facts));
+      const std::size_t shared = std::ranges::count_if(
+          asked, [&terms](const std::string& term) { return std::ranges::count(terms, term) > 0; });
+      const std::size_t score =
+          2 * shared + (facts.library() ? 0 : 3) + (rules::can_run(facts, *part) ? 1 : 0);
+      scored.emplace_back(score, Nearness{&facts, part, shared});
+    }
+  }
+  std::ranges::stable_sort(scored, [](const auto& a, const auto& b) { return a.first > b.first; });
+  const auto methods = scored | std::views::values;
+  return {methods.begin(), methods.end()};
+}
+
 Result<std::string> write_dossier(const Context& context, const knowledge::Retriever& retriever,
                                   pb::ExploreTask& task) {
   pb::Thread& thread = *task.mutable_thread();
@@ -187,8 +185,8 @@ Result<std::string> write_dossier(const Context& context, const knowledge::Retri
     std::string words = question + search_words(thread.lead());
     if (!question.empty()) {
       const auto closest = closest_to(question, task.bundle());
-      for (const auto* facts : closest | std::views::take(kMethodsSearchedFor))
-        words += search_words(*facts);
+      for (const Nearness& near : closest | std::views::take(kMethodsSearchedFor))
+        words += search_words(*near.method);
     }
     const std::string techniques = TRIPOD_TRY(retrieve(context, retriever, words, thread));
     if (!techniques.empty()) dossier += "\nTechniques that may fit:\n" + techniques;

@@ -21,16 +21,6 @@ constexpr std::size_t kMaxFollowed = 4;
 constexpr std::size_t kLinesOfFollowed = 20;
 constexpr std::size_t kNearLines = 1;
 
-// The index of the line that stands for the instruction, if any does.
-std::optional<int> line_of(const pb::MethodCode& code, std::uint32_t offset) {
-  const auto found = std::ranges::find_if(code.lines(), [offset](const pb::CodeLine& line) {
-    return !line.structural() &&
-           (line.offset() == offset || std::ranges::count(line.folded(), offset) > 0);
-  });
-  if (found == code.lines().end()) return std::nullopt;
-  return found - code.lines().begin();
-}
-
 // For each line, how many lines away the nearest one in focus is.
 std::vector<std::size_t> distances(const pb::MethodCode& code,
                                    const std::set<std::uint32_t>& focus) {
@@ -53,6 +43,15 @@ std::vector<std::size_t> distances(const pb::MethodCode& code,
 }
 
 }  // namespace
+
+std::optional<int> line_of(const pb::MethodCode& code, std::uint32_t offset) {
+  const auto found = std::ranges::find_if(code.lines(), [offset](const pb::CodeLine& line) {
+    return !line.structural() &&
+           (line.offset() == offset || std::ranges::count(line.folded(), offset) > 0);
+  });
+  if (found == code.lines().end()) return std::nullopt;
+  return found - code.lines().begin();
+}
 
 void describe(const pb::MethodCode& code, const std::set<std::uint32_t>& focus,
               std::size_t max_lines, llm::Fence& fence) {

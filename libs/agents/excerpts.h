@@ -1,6 +1,7 @@
 // The code around chosen instructions, fetched through Queries.
 #pragma once
 
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -10,6 +11,9 @@
 #include "verdict/verifier.h"
 
 namespace tripod::agents {
+
+// The index of the line that stands for the instruction, if any does.
+std::optional<int> line_of(const pb::MethodCode& code, std::uint32_t offset);
 
 // A short method whole; of a long one, the `max_lines` nearest to the offsets in `focus`.
 void describe(const pb::MethodCode& code, const std::set<std::uint32_t>& focus,

@@ -34,20 +34,10 @@ Schema reply_schema(const pb::ModelSettings& model, bool may_act, bool is_questi
   const Schema action = Schema::object({{"tool", Schema::choice(tool_names(model))},
                                         {"subject", Schema::text(400)},
                                         {"offset", Schema::number()}});
-  const Schema citation = Schema::object(
-      {{"method", Schema::text(600)}, {"offset", Schema::number()}, {"code", Schema::text(160)}});
-  const Schema claim =
-      Schema::object({{"title", Schema::text(100)},
-                      {"summary", Schema::text(600)},
-                      {"severity", Schema::choice({"info", "suspicious", "malicious"})},
-                      {"behaviour", choice_or_none(rules::kBehaviours)},
-                      {"category", choice_or_none(rules::kCategories)},
-                      {"evidence", Schema::list(citation, 6)},
-                      {"techniques", Schema::list(Schema::object({{"id", Schema::text(12)}}), 6)}});
   std::vector<std::pair<std::string, Schema>> fields = {
       {"notes", Schema::text(is_question ? 1000 : 600)}};
   if (may_act) fields.emplace_back("actions", Schema::list(action, kMaxActions));
-  fields.emplace_back("claim", Schema::or_null(claim));
+  fields.emplace_back("claim", Schema::or_null(claim_schema()));
   return Schema::object(std::move(fields));
 }
 
@@ -226,6 +216,22 @@ class Exploration {
 };
 
 }  // namespace
+
+Schema citation_schema() {
+  return Schema::object(
+      {{"method", Schema::text(600)}, {"offset", Schema::number()}, {"code", Schema::text(160)}});
+}
+
+Schema claim_schema() {
+  return Schema::object(
+      {{"title", Schema::text(100)},
+       {"summary", Schema::text(600)},
+       {"severity", Schema::choice({"info", "suspicious", "malicious"})},
+       {"behaviour", choice_or_none(rules::kBehaviours)},
+       {"category", choice_or_none(rules::kCategories)},
+       {"evidence", Schema::list(citation_schema(), 6)},
+       {"techniques", Schema::list(Schema::object({{"id", Schema::text(12)}}), 6)}});
+}
 
 Result<pb::Thread> explore(const Context& context, const knowledge::Retriever& retriever,
                            pb::ExploreTask task) {

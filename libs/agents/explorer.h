@@ -12,4 +12,8 @@ namespace tripod::agents {
 Result<pb::Thread> explore(const Context& context, const knowledge::Retriever& retriever,
                            pb::ExploreTask task);
 
+// How a model writes an Evidence, and a Finding.
+llm::Schema citation_schema();
+llm::Schema claim_schema();
+
 }  // namespace tripod::agents

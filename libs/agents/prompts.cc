@@ -16,6 +16,8 @@ std::string_view question_prompt();
 std::string_view single_prompt();
 std::string_view reviewer_prompt();
 std::string_view summarizer_prompt();
+std::string_view discovery_prompt();
+std::string_view challenge_prompt();
 }  // namespace tripod::embedded
 
 namespace tripod::agents {
@@ -52,6 +54,8 @@ Result<Prompts> Prompts::load(const std::filesystem::path& overrides) {
   files["single"] = embedded::single_prompt();
   files["reviewer"] = embedded::reviewer_prompt();
   files["summarizer"] = embedded::summarizer_prompt();
+  files["discovery"] = embedded::discovery_prompt();
+  files["challenge"] = embedded::challenge_prompt();
   if (!overrides.empty()) TRIPOD_TRY(apply_overrides(overrides / "prompts", files));
   const auto prompt = [&files](const char* name) { return files["common"] + '\n' + files[name]; };
   return Prompts{.manifest = prompt("manifest"),
@@ -59,7 +63,9 @@ Result<Prompts> Prompts::load(const std::filesystem::path& overrides) {
                  .question = prompt("explorer") + '\n' + files["question"],
                  .single = files["single"],
                  .reviewer = prompt("reviewer"),
-                 .summarizer = prompt("summarizer")};
+                 .summarizer = prompt("summarizer"),
+                 .discovery = prompt("discovery"),
+                 .challenge = prompt("challenge")};
 }
 
 }  // namespace tripod::agents

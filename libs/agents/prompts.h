@@ -21,6 +21,8 @@ struct Prompts {
   std::string single;    // For the ablation of domain grounding; it alone lacks common.md.
   std::string reviewer;
   std::string summarizer;
+  std::string discovery;  // The gauntlet's two rounds.
+  std::string challenge;
 };
 
 }  // namespace tripod::agents

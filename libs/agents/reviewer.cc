@@ -18,60 +18,9 @@ namespace {
 constexpr std::size_t kMaxQuestionBytes = 14'000;
 constexpr int kMaxCitationsShown = 8;
 
-Excerpts code_of(const pb::Finding& claim) {
-  Excerpts code;
-  const auto for_each_citation = [&](const auto& add) {
-    for (const pb::Evidence& cited : claim.evidence() | std::views::take(kMaxCitationsShown)) {
-      code.set_origin(cited.origin());
-      add(cited);
-    }
-  };
-  for_each_citation([&](const pb::Evidence& cited) { code.add(cited.method(), cited.offset()); });
-  for_each_citation([&](const pb::Evidence& cited) { code.add_all(cited.steps()); });
-  for_each_citation(
-      [&](const pb::Evidence& cited) { code.add_all(cited.route().path() | std::views::reverse); });
-  return code;
-}
-
-llm::Fence statement_of(const pb::Finding& claim, std::size_t max_bytes) {
-  llm::Fence statement(max_bytes);
-  statement.line("title: {}", claim.title());
-  statement.line("summary: {}", claim.summary());
-  statement.line("severity: {}", pb::Finding::Severity_Name(claim.severity()));
-  if (!claim.benign_uses().empty()) statement.line("honest look-alikes: {}", claim.benign_uses());
-  // Several flows may end on one line.
-  std::set<std::string> shown;
-  for (const pb::Evidence& cited : claim.evidence() | std::views::take(kMaxCitationsShown)) {
-    const std::string line = cited.method().empty() ? describe_fact(cited)
-                                                    : fmt::format("{} {}: {}", cited.method(),
-                                                                  cited.offset(), cited.code());
-    if (shown.insert(line).second) statement.line("cites {}", line);
-  }
-  return statement;
-}
-
 std::string ends_of(const pb::Evidence& flow) {
   return fmt::format("{} {} {} {}", flow.steps(0).method(), flow.steps(0).offset(), flow.method(),
                      flow.offset());
-}
-
-llm::Fence paths_of(const pb::Finding& claim, std::size_t max_bytes) {
-  llm::Fence paths(max_bytes);
-  std::set<std::string> flows;
-  std::set<std::string> routes;
-  for (const pb::Evidence& cited : claim.evidence() | std::views::take(kMaxCitationsShown)) {
-    if (!cited.steps().empty() && flows.insert(ends_of(cited)).second) {
-      paths.line(
-          "{} {} {}",
-          cited.grade() == pb::Evidence::flows ? "data flows to" : "data decides whether to run",
-          cited.method(), cited.offset());
-      describe("  from ", cited.steps(0), paths);
-    }
-    if (!cited.has_route() || !routes.insert(cited.route().SerializeAsString()).second) continue;
-    if (cited.steps().empty()) paths.line("method {}", cited.method());
-    describe(cited.route(), paths);
-  }
-  return paths;
 }
 
 Result<std::string> question(const Context& context, const pb::Thread& thread) {
@@ -132,6 +81,57 @@ Result<> ask_model(const Context& context, pb::Thread& thread) {
 }
 
 }  // namespace
+
+Excerpts code_of(const pb::Finding& claim) {
+  Excerpts code;
+  const auto for_each_citation = [&](const auto& add) {
+    for (const pb::Evidence& cited : claim.evidence() | std::views::take(kMaxCitationsShown)) {
+      code.set_origin(cited.origin());
+      add(cited);
+    }
+  };
+  for_each_citation([&](const pb::Evidence& cited) { code.add(cited.method(), cited.offset()); });
+  for_each_citation([&](const pb::Evidence& cited) { code.add_all(cited.steps()); });
+  for_each_citation(
+      [&](const pb::Evidence& cited) { code.add_all(cited.route().path() | std::views::reverse); });
+  return code;
+}
+
+llm::Fence statement_of(const pb::Finding& claim, std::size_t max_bytes) {
+  llm::Fence statement(max_bytes);
+  statement.line("title: {}", claim.title());
+  statement.line("summary: {}", claim.summary());
+  statement.line("severity: {}", pb::Finding::Severity_Name(claim.severity()));
+  if (!claim.benign_uses().empty()) statement.line("honest look-alikes: {}", claim.benign_uses());
+  // Several flows may end on one line.
+  std::set<std::string> shown;
+  for (const pb::Evidence& cited : claim.evidence() | std::views::take(kMaxCitationsShown)) {
+    const std::string line = cited.method().empty() ? describe_fact(cited)
+                                                    : fmt::format("{} {}: {}", cited.method(),
+                                                                  cited.offset(), cited.code());
+    if (shown.insert(line).second) statement.line("cites {}", line);
+  }
+  return statement;
+}
+
+llm::Fence paths_of(const pb::Finding& claim, std::size_t max_bytes) {
+  llm::Fence paths(max_bytes);
+  std::set<std::string> flows;
+  std::set<std::string> routes;
+  for (const pb::Evidence& cited : claim.evidence() | std::views::take(kMaxCitationsShown)) {
+    if (!cited.steps().empty() && flows.insert(ends_of(cited)).second) {
+      paths.line(
+          "{} {} {}",
+          cited.grade() == pb::Evidence::flows ? "data flows to" : "data decides whether to run",
+          cited.method(), cited.offset());
+      describe("  from ", cited.steps(0), paths);
+    }
+    if (!cited.has_route() || !routes.insert(cited.route().SerializeAsString()).second) continue;
+    if (cited.steps().empty()) paths.line("method {}", cited.method());
+    describe(cited.route(), paths);
+  }
+  return paths;
+}
 
 Result<pb::Thread> review(const Context& context, pb::Thread thread) {
   if (!thread.has_claim()) return fail("the thread has no claim to review");

@@ -99,6 +99,10 @@ Result<> read_flags(const SettingsFlags& flags, pb::Settings& settings) {
   if (flags.spool) settings.set_spool(*flags.spool);
   if (flags.model_url) settings.mutable_model()->set_url(*flags.model_url);
   if (flags.model) settings.mutable_model()->set_name(to_utf8(*flags.model));
+  if (flags.profile) {
+    const auto* field = pb::ModelSettings::descriptor()->FindFieldByName("profile");
+    TRIPOD_TRY(set_field(*settings.mutable_model(), *field, *flags.profile));
+  }
   return {};
 }
 

@@ -7,20 +7,26 @@
 
 namespace tripod {
 
-Result<std::string> without_byte_order_mark(std::string bytes) {
-  if (bytes.starts_with("\xef\xbb\xbf")) return bytes.erase(0, 3);
-  if (!bytes.starts_with("\xff\xfe") && !bytes.starts_with("\xfe\xff")) return bytes;
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) return fail_errno("cannot read UTF-16");
-  std::string text(bytes.size() / 2 * 3, '\0');
-  char* from = bytes.data();
+Result<std::string> from_encoding(std::string_view bytes, const char* encoding) {
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
+    return fail_errno(fmt::format("cannot read {}", encoding));
+  }
+  std::string text(bytes.size() * 3, '\0');
+  char* from = const_cast<char*>(bytes.data());
   char* to = text.data();
   std::size_t unread = bytes.size();
   std::size_t room = text.size();
   iconv(converter, &from, &unread, &to, &room);
   iconv_close(converter);
-  if (unread != 0) return fail("its UTF-16 is damaged; save it again, as UTF-8");
+  if (unread != 0) return fail("its {} is damaged; save it again, as UTF-8", encoding);
   return text.erase(text.size() - room);
+}
+
+Result<std::string> without_byte_order_mark(std::string bytes) {
+  if (bytes.starts_with("\xef\xbb\xbf")) return bytes.erase(0, 3);
+  if (!bytes.starts_with("\xff\xfe") && !bytes.starts_with("\xfe\xff")) return bytes;
+  return from_encoding(bytes, "UTF-16");
 }
 
 std::vector<std::string_view> lines_of(std::string_view text) {

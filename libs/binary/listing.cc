@@ -88,6 +88,7 @@ pb::MethodCode list_function(LoadedBinary& binary, FunctionId function) {
                                      stub.empty() ? "function" : "stub of " + printable(stub),
                                      body.address, body.size, binary.image().machine,
                                      code.is_exported(function) ? ", exported" : ""));
+  listed.set_thumb(binary.image().arch == native::Arch::kArm && native::is_thumb(body));
   if (body.size > kMaxListedBytes) {
     listed.set_problem(fmt::format("only its first {} KiB are listed", kMaxListedBytes >> 10));
     body.content = body.content.first(kMaxListedBytes);

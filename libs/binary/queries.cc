@@ -76,6 +76,9 @@ class Responder {
       case pb::Query::files:
       case pb::Query::file:
         return sections();
+      case pb::Query::image:
+        answer_.set_content(std::string(as_text(page(binary_.image().file, extract::kPageBytes))));
+        return {};
       default:
         return fail("native code has no classes; ask for a function, or search");
     }

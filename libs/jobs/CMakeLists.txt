@@ -1,1 +1,1 @@
-tripod_library(jobs SOURCES allowances.cc budget.cc backlog.cc comparison.cc conversation.cc job_rows.cc ledger.cc machine.cc outage.cc queue.cc tasks.cc transcripts.cc versions.cc USES base llm store verdict)
+tripod_library(jobs SOURCES allowances.cc budget.cc backlog.cc comparison.cc conversation.cc gauntlet.cc job_rows.cc ledger.cc machine.cc outage.cc queue.cc tasks.cc transcripts.cc versions.cc USES base llm store verdict)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "jobs/gauntlet.h"
 #include "verdict/threads.h"
 
 namespace tripod::jobs {
@@ -17,8 +18,16 @@ constexpr std::uint64_t kForAlert = 7'000;
 // No inquiry gets more than this many times its need, so that one cannot starve the rest.
 constexpr std::uint64_t kMostShares = 3;
 constexpr int kPaperStopsAt = 5;
+// Of the cap. The gauntlet also gets what the leads leave.
+constexpr std::uint64_t kGauntletPercent = 40;
 
 std::uint64_t less(std::uint64_t a, std::uint64_t b) { return a - std::min(a, b); }
+
+// What is not spent, and not kept for the conclusion.
+std::uint64_t free_tokens(const pb::Job& job) {
+  const std::uint64_t cap = job.model().sample_tokens();
+  return less(cap, job.spent() + (job.audit() ? 0 : std::min(cap / 4, kForConclusion)));
+}
 
 std::uint64_t need_of(const pb::Inquiry& inquiry) {
   return inquiry.of_rule() ? kForAlert : kForLead;
@@ -53,7 +62,8 @@ std::uint32_t agenda_size(const pb::Job& job) {
 void fund_wave(pb::Job& job) {
   if (meets_stop_rule(job)) return;
   const std::uint64_t cap = job.model().sample_tokens();
-  const std::uint64_t pool = less(cap, job.spent() + std::min(cap / 4, kForConclusion));
+  const std::uint64_t pool =
+      less(free_tokens(job), has_gauntlet(job) ? cap * kGauntletPercent / 100 : 0);
   const bool single_agent = verdict::lacks(job.model(), pb::ModelSettings::domain);
   const std::size_t most = single_agent ? 1 : job.model().threads();
 
@@ -89,6 +99,7 @@ std::uint32_t allowance_of(const pb::Job& job, const pb::Ticket& ticket) {
   const std::uint64_t cap = job.model().sample_tokens();
   if (ticket.kind() == pb::Ticket::manifest) return std::min(cap / 8, kForManifest);
   if (ticket.kind() == pb::Ticket::conclude) return less(cap, job.spent());
+  if (ticket.kind() == pb::Ticket::gauntlet) return share_of_turn(job, free_tokens(job));
   const pb::Inquiry& inquiry = job.inquiries(static_cast<int>(ticket.inquiry()));
   // An Explorer leaves enough for its claim to be reviewed.
   const std::uint64_t kept = ticket.kind() == pb::Ticket::explore

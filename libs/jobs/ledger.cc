@@ -2,6 +2,7 @@
 
 #include "jobs/comparison.h"
 #include "jobs/conversation.h"
+#include "jobs/gauntlet.h"
 #include "jobs/machine.h"
 #include "jobs/queue.h"
 #include "jobs/tasks.h"
@@ -300,6 +301,15 @@ Result<Changes> Ledger::ask(const pb::ConversationRequest& request) {
   Step step(*this);
   TRIPOD_TRY(step.edit(conversation_id(request.sha256(), request.model()), [&](Job& job) {
     return add_question(request, job).and_then([&] { return step.reopen(job); });
+  }));
+  return step.commit(Sync::kPower);
+}
+
+Result<Changes> Ledger::audit(const pb::AuditRequest& request) {
+  Step step(*this);
+  TRIPOD_TRY(step.edit(audit_id(request), [&](Job& job) {
+    begin_audit(request, job);
+    return step.reopen(job);
   }));
   return step.commit(Sync::kPower);
 }

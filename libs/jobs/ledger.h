@@ -13,6 +13,10 @@ namespace tripod::pb {
 class ConversationRequest;
 }
 
+namespace tripod::pb {
+class AuditRequest;
+}
+
 namespace tripod::jobs {
 
 // One page of a request to rescore.
@@ -40,6 +44,8 @@ class Ledger {
 
   // Adds a question to a conversation (conversation.h). A question that is refused is an Error too.
   Result<Changes> ask(const pb::ConversationRequest& request);
+  // Starts or resumes an audit (gauntlet.h).
+  Result<Changes> audit(const pb::AuditRequest& request);
   // Adds an accepted finding to the sample's current report, from which every later one takes it.
   Result<> keep_exchange(const std::string& sha256, const pb::Exchange& exchange);
 

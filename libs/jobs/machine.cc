@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "base/limits.h"
 #include "jobs/budget.h"
+#include "jobs/gauntlet.h"
 #include "llm/usage.h"
 
 namespace tripod::jobs {
@@ -63,12 +64,17 @@ void plan_conversation(Job& job) {
   if (job.tickets().empty()) stop(job, Job::done, "answered");
 }
 
+void plan_audit(Job& job) {
+  next_turn(job) ? want(job, Ticket::gauntlet) : stop(job, Job::done, "audited");
+}
+
 void plan(Job& job) {
   if (job.state() != Job::running) return;
   if (!job.extracted()) return want(job, Ticket::extract);
   if (job.has_feed()) return plan_feed(job);
   if (!job.ranked()) return want(job, Ticket::rank);
   if (job.conversation()) return plan_conversation(job);
+  if (job.audit()) return plan_audit(job);
   if (!job.reported()) return want(job, Ticket::report);
   if (job.rescore()) return stop(job, Job::done, "rescored");
   if (job.model().url().empty()) return stop(job, Job::done, "analysed by the rules");
@@ -78,8 +84,9 @@ void plan(Job& job) {
   }
   if (!job.has_manifest()) return want(job, Ticket::manifest);
   plan_inquiries(job);
-  if (job.tickets().empty()) start_wave(job);
-  if (job.tickets().empty()) want(job, Ticket::conclude);
+  // The table is drawn up once, so no lead is read after that.
+  if (job.tickets().empty() && job.gauntlet_turns() == 0) start_wave(job);
+  if (job.tickets().empty()) want(job, next_turn(job) ? Ticket::gauntlet : Ticket::conclude);
 }
 
 // Feeds carry notes beside their samples, and a page saved as a page is no failed download.
@@ -161,6 +168,8 @@ bool answers(const Job& job, const Ticket& ticket, const pb::TaskResult& result)
       return result.has_explored() && result.explored().reviews_size() >= reviews();
     case Ticket::review:
       return result.reviewed().reviews_size() > reviews();
+    case Ticket::gauntlet:
+      return result.has_gauntlet() && follows(job, result.gauntlet());
     default:
       return result.has_report();
   }
@@ -198,6 +207,9 @@ void take_result(Job& job, const Ticket& ticket, const pb::TaskResult& result) {
     case Ticket::review:
       return take_reviewed(*job.mutable_inquiries(ticket.inquiry()), result.reviewed(),
                            job.model().max_revisions());
+    case Ticket::gauntlet:
+      *job.mutable_gauntlet() = result.gauntlet();
+      return job.set_gauntlet_turns(job.gauntlet_turns() + 1);
     default:
       return job.set_concluded(true);
   }
@@ -208,7 +220,7 @@ void take_failure(Job& job, const Ticket& ticket, const pb::Failure& failure,
   const std::string why =
       failure.message().empty() ? "a worker returned the wrong kind of result" : failure.message();
   const std::uint32_t failures = ticket.failures() + 1;
-  if (failure.cause() == pb::Failure::daily_cap && !job.conversation()) {
+  if (failure.cause() == pb::Failure::daily_cap && !job.conversation() && !job.audit()) {
     // The rules' report is made again, to say that it is all there is.
     job.set_unreviewed(why);
     job.clear_tickets();
@@ -244,6 +256,7 @@ void open(Job& job, const pb::Versions& current, const pb::Stages& stored) {
     job.clear_manifest();
     job.clear_inquiries();
     job.clear_usage();
+    restart_gauntlet(job);
   }
   if (new_report || new_inquiries) {
     job.clear_concluded();

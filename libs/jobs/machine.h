@@ -1,7 +1,9 @@
 // A job as a pure state machine. Its tickets are the tasks that it waits for, and follow from what
 // it has done:
 //
-//   extract -> rank -> report [-> manifest -> waves of (explore <-> review) -> conclude]
+//   extract -> rank -> report [-> manifest -> waves of (explore <-> review)
+//                              [-> the gauntlet's turns] -> conclude]
+//                   -> the gauntlet's turns, if the job is an audit
 //                   -> explore <-> review, for each question, if the job is a conversation
 //           -> unpack, page by page, if the sample is a feed
 #pragma once

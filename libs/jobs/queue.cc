@@ -40,6 +40,7 @@ std::string_view worker_for(Ticket::Kind kind) {
       return kRanker;
     case Ticket::manifest:
     case Ticket::explore:
+    case Ticket::gauntlet:
       return kExplorer;
     case Ticket::review:
       return kReviewer;

@@ -4,8 +4,12 @@
 #include <google/protobuf/unknown_field_set.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "jobs/budget.h"
+#include "jobs/gauntlet.h"
+#include "verdict/consensus.h"
+#include "verdict/report.h"
 #include "verdict/threads.h"
 
 namespace tripod::jobs {
@@ -60,10 +64,31 @@ void fill_summary(const pb::Job& job, Ticket::Kind kind, Inputs inputs, pb::Summ
   }
   task.set_analysis(pb::Report::model_reviewed);
   *task.mutable_manifest() = job.manifest();
+  if (job.has_gauntlet()) *task.mutable_gauntlet() = job.gauntlet();
   *task.mutable_usage() = job.usage();
   for (const pb::Inquiry& inquiry : job.inquiries()) {
     if (inquiry.next() == pb::Inquiry::finished) *task.add_threads() = inquiry.thread();
   }
+}
+
+void fill_turn(const pb::Job& job, Inputs inputs, pb::GauntletTask& task) {
+  const Turn turn = next_turn(job).value_or(Turn{});
+  task.set_round(turn.round);
+  task.set_tool(turn.tool);
+  task.set_audit(job.audit());
+  task.set_own_package(inputs.ranking.own_package());
+  give_bundle(task, std::move(inputs.bundle));
+  *task.mutable_table() = job.gauntlet();
+  if (job.audit()) return;
+  const pb::ManifestAnalysis& agenda = job.manifest();
+  const auto& leads = agenda.leads().empty() ? inputs.ranking.leads() : agenda.leads();
+  for (const std::uint32_t index : agenda.lead_order()) {
+    if (std::cmp_less(index, leads.size())) *task.add_leads() = leads[static_cast<int>(index)];
+  }
+  if (turn.round != pb::GauntletTask::muster) return;
+  pb::SummarizeTask so_far;
+  fill_summary(job, Ticket::conclude, {.ranking = std::move(inputs.ranking)}, so_far);
+  *task.mutable_table() = verdict::table_of(verdict::accepted_findings(so_far));
 }
 
 std::string waits_on(const pb::Job& job) {
@@ -80,6 +105,11 @@ std::string waits_on(const pb::Job& job) {
       return "the model, to read the manifest";
     case Ticket::conclude:
       return "the model, for its verdict";
+    case Ticket::gauntlet: {
+      const Turn turn = next_turn(job).value_or(Turn{});
+      return fmt::format("the gauntlet's {}{}{}", pb::GauntletTask::Round_Name(turn.round),
+                         turn.tool.empty() ? "" : ", with ", turn.tool);
+    }
     default:
       if (job.conversation()) return "the model, to answer a question";
       return fmt::format("the model, which has read {} of at most {} leads and alerts",
@@ -128,6 +158,9 @@ pb::Task make_task(const pb::Job& job, const Ticket& ticket, Inputs inputs) {
       break;
     case Ticket::review:
       *task.mutable_review()->mutable_thread() = thread_of(job, ticket.inquiry(), inputs.ranking);
+      break;
+    case Ticket::gauntlet:
+      fill_turn(job, std::move(inputs), *task.mutable_gauntlet());
       break;
     default:
       fill_summary(job, ticket.kind(), std::move(inputs), *task.mutable_summarize());

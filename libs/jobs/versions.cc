@@ -103,7 +103,8 @@ Result<pb::Versions> stage_versions(const fs::path& programs, const fs::path& ov
               {"rules", "prompts", "playbooks", "policy.yaml", "techniques.yaml"}));
   versions.set_rules(version({kRanker}, {"prompts", "playbooks", "policy.yaml"}));
   versions.set_summarizer(version({kSummarizer}, {"rules", "prompts", "playbooks", "policy.yaml"}));
-  versions.set_prompts(version({kExplorer, kReviewer}, {"rules", "policy.yaml"}));
+  versions.set_prompts(
+      version({kExplorer, kReviewer, "tripod-extractor-listing"}, {"rules", "policy.yaml"}));
   return versions;
 }
 

@@ -146,7 +146,8 @@ class Digester {
     };
     Job best;
     for (auto& [id, job] : TRIPOD_TRY(store_.scan(store::kJobs, {sha256}))) {
-      if (!job.rescore() && !job.conversation() && rank(job) >= rank(best)) best = std::move(job);
+      if (!job.rescore() && !job.conversation() && !job.audit() && rank(job) >= rank(best))
+        best = std::move(job);
     }
     return best;
   }

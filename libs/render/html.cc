@@ -165,6 +165,14 @@ Html page_end() {
 )");
 }
 
+std::string html_file(std::string_view title, const Facts& facts,
+                      const std::vector<Table>& tables) {
+  Html page = file_start(title);
+  page += html(R"(<header class="card"><h1>{}</h1>{}</header>)", title, facts_html(facts));
+  for (const Table& table : tables) page += table_card(table, {});
+  return page.str() + page_end().str();
+}
+
 std::unique_ptr<Document> make_html(const Sources& sources) {
   return std::make_unique<HtmlFile>(sources);
 }

@@ -204,6 +204,14 @@ class Markdown : public Document {
 
 }  // namespace
 
+std::string markdown_file(std::string_view title, const Facts& facts,
+                          const std::vector<Table>& tables) {
+  std::string out = "# " + paragraph(title) + list(facts);
+  for (const Table& each : tables) out += table(each);
+  out.pop_back();
+  return out;
+}
+
 std::unique_ptr<Document> make_markdown(const Sources& sources) {
   return std::make_unique<Markdown>(sources.digest);
 }

@@ -198,9 +198,9 @@ Table leads_table(const pb::Report& report) {
 }
 
 std::vector<Table> detail_tables(const pb::Report& report) {
-  return {indicators(report),  unread(report),   rejected(report),       questions_table(report),
-          leads_table(report), signers(report),  binaries_table(report), anomalies(report),
-          children(report),    sightings(report)};
+  return {gauntlet_table(report),  indicators(report),  unread(report),   rejected(report),
+          questions_table(report), leads_table(report), signers(report),  binaries_table(report),
+          anomalies(report),       children(report),    sightings(report)};
 }
 
 }  // namespace tripod::render

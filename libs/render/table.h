@@ -73,6 +73,7 @@ Table case_table(const pb::Report& report);
 Table questions_table(const pb::Report& report);
 Table techniques_table(const pb::Report& report);
 Table binaries_table(const pb::Report& report);
+Table gauntlet_table(const pb::Report& report);
 Table leads_table(const pb::Report& report);
 // Indicators, what was not read, rejected claims, and the rest, in the order to show them.
 std::vector<Table> detail_tables(const pb::Report& report);
@@ -83,5 +84,10 @@ Facts digest_facts(const pb::Digest& digest);
 std::vector<std::pair<std::string, std::uint64_t>> label_counts(const pb::Digest& digest);
 // The sections of a digest, with at most `most_rows` each.
 std::vector<Table> digest_tables(const pb::Digest& digest, int most_rows);
+
+// A whole file of facts and tables, for what is no report.
+std::string markdown_file(std::string_view title, const Facts& facts,
+                          const std::vector<Table>& tables);
+std::string html_file(std::string_view title, const Facts& facts, const std::vector<Table>& tables);
 
 }  // namespace tripod::render

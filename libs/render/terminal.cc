@@ -87,6 +87,7 @@ class ReportWriter {
     put_table(page_, case_table(report_));
     silenced();
     findings();
+    put_table(page_, gauntlet_table(report_));
     techniques();
     if (!report_.capabilities().empty()) {
       page_.section("Capabilities");

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "verdict/findings.h"
+#include "verdict/consensus.h"
 #include "verdict/report.h"
 #include "verdict/threads.h"
 
@@ -23,7 +23,8 @@ void carry_reviews(const pb::Finding& reviewed, Findings& findings) {
 void carry_over(const pb::Report& earlier, pb::Report& fresh) {
   fresh.set_analysis(earlier.analysis());
   for (const pb::Gap& gap : earlier.coverage().gaps()) {
-    if (gap.kind() == kModelGap || gap.kind() == kBudgetGap || gap.kind() == kNotReviewedGap) {
+    if (gap.kind() == kModelGap || gap.kind() == kBudgetGap || gap.kind() == kNotReviewedGap ||
+        gap.kind() == kGauntletGap) {
       *fresh.mutable_coverage()->add_gaps() = gap;
     }
   }
@@ -37,6 +38,7 @@ void carry_over(const pb::Report& earlier, pb::Report& fresh) {
   }
   sort_findings(*fresh.mutable_findings());
   *fresh.mutable_rejected() = earlier.rejected();
+  if (earlier.has_gauntlet()) *fresh.mutable_gauntlet() = earlier.gauntlet();
   if (earlier.basis().has_opinion()) {
     *fresh.mutable_basis()->mutable_opinion() = earlier.basis().opinion();
   }

@@ -9,6 +9,7 @@
 #include "base/hash.h"
 #include "base/native_sample.h"
 #include "rules/facts.h"
+#include "verdict/consensus.h"
 #include "verdict/findings.h"
 #include "verdict/judge.h"
 #include "verdict/threads.h"
@@ -158,6 +159,7 @@ std::vector<pb::Finding> accepted_findings(const pb::SummarizeTask& task) {
       add_claim(finding_of(thread), findings);
     }
   }
+  apply_gauntlet(task.gauntlet(), findings);
   sort_findings(findings);
   return {std::make_move_iterator(findings.begin()), std::make_move_iterator(findings.end())};
 }
@@ -177,6 +179,7 @@ pb::Report assemble_report(const pb::SummarizeTask& task, const std::optional<Op
   }
   set_coverage(task, *report.mutable_coverage());
   add_failed_threads(task, report);
+  record_gauntlet(task, report);
   if (task.analysis() == pb::Report::not_reviewed) {
     add_gap(kNotReviewedGap, "the model", task.unreviewed(), report);
   }

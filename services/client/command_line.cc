@@ -237,6 +237,10 @@ void SharedOptions::declare(Options& options) {
                "A backend, ending in /v1; '' for rules only");
   options.text("--model", flags.model, "NAME", "The model's name at that backend");
   options
+      .text("--profile", flags.profile, "NAME",
+            "standard; deep adds the gauntlet; paper is Malaika's")
+      .one_of({"standard", "deep", "paper"});
+  options
       .text("--fail-on", fail_on, "LABEL",
             "Exit with 1 at or above unknown, suspicious or malicious")
       .one_of({"benign", "unknown", "suspicious", "malicious"});

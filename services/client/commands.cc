@@ -21,6 +21,7 @@ std::vector<Command> commands() {
           {"show", "Print stored reports", show_command},
           {"inspect", "Look inside one app, and store nothing", inspect_command},
           {"ask", "Have the agents look into a question about a sample", ask_command},
+          {"audit", "Check somebody else's report against the sample"},
           {"similar", "Find a sample's relatives, or what differs between two"},
           {"note", "Keep notes, tags, tasks and your own verdict on a sample", note_command},
           {"web", "Print a link that signs in to the web page", web_command},

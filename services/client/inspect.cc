@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "client/commands.h"
 #include "client/records.h"
-#include "extractor/child.h"
+#include "extractor/bridge.h"
 #include "render/json.h"
 #include "render/terminal.h"
 #include "store/samples.h"
@@ -23,6 +23,7 @@ struct InspectRequest {
   std::string view;
   std::string subject;  // The METHOD, CLASS, FIELD, TEXT or NAME, if one was given.
   std::string origin;   // An APK or DEX inside the file: see Bundle.origin.
+  std::string tool;
   bool json = false;
 };
 
@@ -126,6 +127,18 @@ class JsonPages {
   bool has_elements_ = false;
 };
 
+pb::Answer list_with(const std::string& tool, pb::Query query, const extractor::ChildPlan& plan,
+                     extractor::Child& child) {
+  query.set_kind(pb::Query::tool_code);
+  query.set_tool(to_utf8(tool));
+  return extractor::Bridge(plan.limits).answer({}, query, [&child](const pb::Query& ordinary) {
+    auto answer = child.answer(ordinary);
+    pb::Answer refusal;
+    if (!answer) refusal.set_error(answer.error().message());
+    return answer.value_or(refusal);
+  });
+}
+
 Result<> print_view(const InspectRequest& request, const View& view,
                     const extractor::ChildPlan& plan) {
   pb::Query query;
@@ -140,7 +153,8 @@ Result<> print_view(const InspectRequest& request, const View& view,
   JsonPages json(view);
   bool printed = false;
   do {
-    auto page = (*child)->answer(query);
+    auto page = request.tool.empty() ? (*child)->answer(query)
+                                     : list_with(request.tool, query, plan, **child);
     if (!page) return fail("{}", page.error().message());
     if (!page->error().empty()) return fail("{}", page->error());
     const std::uint32_t next = page->next();
@@ -170,6 +184,9 @@ Result<std::string> find_file(Session& session, const std::string& typed) {
 
 Result<> run(const InspectRequest& request, const pb::Settings& settings) {
   const View& view = *TRIPOD_TRY(find_view(request));
+  if (!request.tool.empty() && (view.kind != pb::Query::code || request.subject.empty())) {
+    return fail("--tool goes with the view code, and a METHOD");
+  }
   const extractor::ChildPlan plan = TRIPOD_TRY(extractor::sample_plan(settings));
   const Result<> printed = print_view(request, view, plan);
   if (!printed) return fail("{}: {}", request.file, printed.error().message);
@@ -184,6 +201,7 @@ Action inspect_command(Options& options) {
   options.text("VIEW", request.view, "", inspect_views()).required();
   options.text("SUBJECT", request.subject, "", "What the view is of");
   options.text("--origin", request.origin, "PATH", "An APK or DEX inside the app");
+  options.text("--tool", request.tool, "NAME", "Print the code as an outside tool lists it");
   return [&request](Session& session) -> Result<> {
     // A reader that has seen enough, such as head, is no error.
     std::signal(SIGPIPE, SIG_IGN);

@@ -49,6 +49,12 @@ class Output {
   void error(std::string_view text);
   void raise_status(int status) { exit_status_ = std::max(exit_status_, status); }
 
+  // For a command that renders its own documents, and prints them with record().
+  std::string_view format_name() const {
+    return options_.document == nullptr ? "text" : options_.document->name;
+  }
+  const render::Style& style() const { return style_; }
+
   bool is_json() const { return options_.json; }
   bool is_text() const { return !options_.json && options_.document == nullptr; }
   // Whether results can no longer be written, so that there is no point in going on.

@@ -98,6 +98,13 @@ Result<pb::Receipt> Submitter::enqueue(const Input& input, const pb::Sample& sam
     *submission.mutable_model() = settings_.model();
     submission.mutable_model()->clear_key();
   }
+  if (!submission.has_model() && settings_.model().profile() == pb::ModelSettings::deep) {
+    if (daemon.automatic() || daemon.settings().model().url().empty()) {
+      return fail("the deep profile needs a model: give --model-url, or run 'tripod model pull'");
+    }
+    *submission.mutable_model() = daemon.settings().model();
+    submission.mutable_model()->set_profile(pb::ModelSettings::deep);
+  }
   if (request_.fresh || request_.replay) TRIPOD_TRY(use_record_as_asked(daemon, submission));
   pb::Receipt receipt;
   *receipt.mutable_job() = TRIPOD_TRY(session_.call(request)).job();

@@ -1,6 +1,8 @@
 #include "coordinator/conversations.h"
 
 #include "jobs/conversation.h"
+#include "jobs/gauntlet.h"
+#include "jobs/tasks.h"
 #include "rules/leads.h"
 #include "store/reports.h"
 
@@ -34,6 +36,25 @@ Result<pb::Report> keep(const Office& office, const pb::KeepExchangeRequest& req
   return store::read_report(office.store, request.sha256(), 0);
 }
 
+Result<pb::Bundle> find_bundle(const Office& office, const pb::BundleRequest& request) {
+  TRIPOD_TRY(check_analysed(office, request.sha256()));
+  pb::Bundle bundle = TRIPOD_TRY(office.store.get(store::kBundles, request.sha256()));
+  if (!bundle.has_sample()) return fail("the sample's facts are not in the store; scan it again");
+  return bundle;
+}
+
+Result<pb::AuditProgress> audit(const Office& office, const pb::AuditRequest& request) {
+  TRIPOD_TRY(check_analysed(office, request.sha256()));
+  if (request.model().url().empty()) return fail("the tools' analysts need a model");
+  if (request.start()) office.changed(TRIPOD_TRY(office.ledger.audit(request)));
+  const pb::Job job = TRIPOD_TRY(office.store.get(store::kJobs, jobs::audit_id(request)));
+  pb::AuditProgress progress;
+  *progress.mutable_job() = jobs::status_of(job);
+  *progress.mutable_table() = job.gauntlet();
+  *progress.mutable_usage() = job.usage();
+  return progress;
+}
+
 }  // namespace
 
 void open_conversations(const Office& office) {
@@ -43,6 +64,9 @@ void open_conversations(const Office& office) {
   desk.serve<pb::ClaimFactsRequest>(
       [&office](const auto& asked) { return find_facts(office, asked); });
   desk.serve<pb::KeepExchangeRequest>([&office](const auto& asked) { return keep(office, asked); });
+  desk.serve<pb::BundleRequest>(
+      [&office](const auto& asked) { return find_bundle(office, asked); });
+  desk.serve<pb::AuditRequest>([&office](const auto& asked) { return audit(office, asked); });
 }
 
 }  // namespace tripod::coordinator

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "base/hash.h"
 #include "base/process.h"
 #include "base/settings.h"
 #include "base/text.h"
@@ -35,7 +36,14 @@ constexpr auto kFirstClientTime = 10s;
 constexpr auto kStandstillTime = 1h;
 
 Result<pb::Versions> read_versions(const pb::Settings& settings) {
-  return jobs::stage_versions(sibling_program(""), settings.overrides(), settings.data_dir());
+  pb::Versions versions = TRIPOD_TRY(
+      jobs::stage_versions(sibling_program(""), settings.overrides(), settings.data_dir()));
+  // What the outside tools print is a part of the prompts.
+  for (const pb::OutsideTool& tool : settings.extractor().tools()) {
+    const std::string both = versions.prompts() + tool.SerializeAsString();
+    versions.set_prompts(sha256(as_bytes(both)).substr(0, versions.prompts().size()));
+  }
+  return versions;
 }
 
 struct Client {

@@ -1,6 +1,7 @@
-// tripod-explorer-worker: runs the Manifest Analyzer and the Explorers.
+// tripod-explorer-worker: runs the Manifest Analyzer, the Explorers and the gauntlet's analysts.
 #include "agent_main.h"
 #include "agents/explorer.h"
+#include "agents/gauntlet.h"
 #include "agents/manifest_analyzer.h"
 
 namespace tripod::agents {
@@ -10,6 +11,7 @@ Work prepare(const Resources& resources) {
   const auto retriever = std::make_shared<const knowledge::Retriever>(resources.techniques);
   return [retriever](const Context& context, const pb::Task& task,
                      pb::TaskResult& result) -> Result<> {
+    if (task.has_gauntlet()) return take_turn(context, *retriever, task.gauntlet(), result);
     if (task.has_manifest()) {
       *result.mutable_manifest() = TRIPOD_TRY(analyze_manifest(context, task.manifest()));
     } else {

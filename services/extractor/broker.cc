@@ -14,6 +14,7 @@ Broker::Broker(const ChildPlan& samples, const ChildPlan& feeds, std::filesystem
                std::optional<YaraRules> yara)
     : samples_(samples, samples.limits.loaded_samples()),
       feeds_(feeds, kOpenFeeds),
+      bridge_(samples.limits),
       data_dir_(std::move(data_dir)),
       yara_(std::move(yara)) {}
 
@@ -29,6 +30,10 @@ pb::TaskResult Broker::run(const pb::Task& task) {
 }
 
 pb::Answer Broker::answer(const std::string& sample_path, const pb::Query& query) {
+  if (Bridge::serves(query)) {
+    return bridge_.answer(sample_path, query,
+                          [&](const pb::Query& ordinary) { return answer(sample_path, ordinary); });
+  }
   auto outcome =
       samples_.use(sample_path, [&](Child& child, bool&) { return child.answer(query); });
   if (outcome) return *std::move(outcome);

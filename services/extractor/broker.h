@@ -1,6 +1,7 @@
 // The extractor's tasks and Queries, each handed to a confined child. Nothing here parses a sample.
 #pragma once
 
+#include "extractor/bridge.h"
 #include "extractor/pool.h"
 #include "extractor/yara.h"
 
@@ -21,6 +22,7 @@ class Broker {
 
   Pool samples_;
   Pool feeds_;
+  Bridge bridge_;
   std::filesystem::path data_dir_;
   std::optional<YaraRules> yara_;
 };

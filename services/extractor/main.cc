@@ -1,11 +1,13 @@
 // tripod-extractor: the worker that turns samples into Bundles and Answers, and feeds into samples.
 #include "bus/worker.h"
 #include "extractor/broker.h"
+#include "extractor/outside_tools.h"
 
 namespace tripod::extractor {
 namespace {
 
 Result<bus::Handlers> start(const pb::Settings& settings) {
+  TRIPOD_TRY(outside_tools(settings.extractor()));
   std::optional<YaraRules> yara;
   if (const std::filesystem::path overrides = settings.overrides(); !overrides.empty()) {
     yara = TRIPOD_TRY(compile_yara(overrides / "yara", settings.extractor()));

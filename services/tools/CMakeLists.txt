@@ -8,6 +8,7 @@ target_link_libraries(tools_relatives PUBLIC client_core PRIVATE tripod_knowledg
 
 tripod_program(tripod-tools
   SOURCES
+    audit.cc
     commands.cc
     completion.cc
     doctor.cc
@@ -33,7 +34,7 @@ tripod_program(tripod-tools
     similar.cc
     syntax.cc
     trial.cc
-  USES agents flow knowledge llm records verdict
+  USES agents audit flow knowledge llm records verdict
   LINKS client_commands tools_metrics tools_relatives web_server z)
 tripod_embed(tripod-tools commented_settings ${CMAKE_SOURCE_DIR}/configs/tripod.yaml)
 tripod_embed(tripod-tools bash_completion ${CMAKE_SOURCE_DIR}/deploy/completion/tripod.bash)

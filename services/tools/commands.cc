@@ -11,6 +11,7 @@ std::vector<client::Command> commands() {
       {"completion", completion_command}, {"manual", manual_command},   {"eval", eval_command},
       {"knowledge", knowledge_command},   {"rules", rules_command},     {"model", model_command},
       {"doctor", doctor_command},         {"similar", similar_command}, {"mcp", mcp_command},
+      {"audit", audit_command},
   };
   std::vector<client::Command> all = client::commands();
   for (client::Command& command : all) {

@@ -14,6 +14,7 @@ client::Action knowledge_command(client::Options& options);
 client::Action model_command(client::Options& options);
 client::Action doctor_command(client::Options& options);
 client::Action similar_command(client::Options& options);
+client::Action audit_command(client::Options& options);
 client::Action mcp_command(client::Options& options);
 client::Action eval_command(client::Options& options);
 client::Action completion_command(client::Options& options);

@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "client/session.h"
 #include "extractor/child.h"
+#include "extractor/outside_tools.h"
 #include "jobs/versions.h"
 #include "knowledge/techniques.h"
 #include "llm/client.h"
@@ -34,10 +35,19 @@ Result<T> plain(llm::Reached<T> reached) {
 }
 
 Detail check_programs() {
-  const std::initializer_list<std::string_view> names = {
-      "tripodd",         jobs::kExtractor,      "tripod-extractor-child", "tripod-extractor-feed",
-      jobs::kRanker,     jobs::kExplorer,       "tripod-extractor-yara",  jobs::kReviewer,
-      jobs::kSummarizer, "tripod-model-server", "tripod-extractor-native"};
+  const std::initializer_list<std::string_view> names = {"tripodd",
+                                                         jobs::kExtractor,
+                                                         "tripod-extractor-child",
+                                                         "tripod-extractor-feed",
+                                                         jobs::kRanker,
+                                                         jobs::kExplorer,
+                                                         "tripod-extractor-yara",
+                                                         jobs::kReviewer,
+                                                         jobs::kSummarizer,
+                                                         "tripod-model-server",
+                                                         "tripod-extractor-native",
+                                                         "tripod-extractor-jail",
+                                                         "tripod-extractor-listing"};
   std::vector<std::string_view> missing;
   for (const std::string_view name : names) {
     if (access(sibling_program(name).c_str(), X_OK) != 0) missing.push_back(name);
@@ -89,6 +99,7 @@ class Doctor {
     report("programs", check_programs());
     report("sandbox", check_sandbox(settings_));
     report("knowledge", check_knowledge(settings_));
+    check_tools();
     const bool has_daemon = report("daemon", check_daemon());
     if (has_daemon) report("disk", check_disk());
     if (!settings_.model().embeddings_url().empty()) report("embeddings", check_embeddings());
@@ -114,6 +125,23 @@ class Doctor {
                            printable(check.detail())));
     if (!detail) session_.output().raise_status(client::kExitError);
     return detail.has_value();
+  }
+
+  // Only the deep profile cannot do without them.
+  void check_tools() {
+    const auto tools = extractor::outside_tools(settings_.extractor());
+    if (!tools) return void(report("tools", tl::unexpected(tools.error())));
+    for (const pb::OutsideTool& tool : *tools) {
+      const Detail found = extractor::find_program(tool).map([&tool](const std::string& path) {
+        return fmt::format("{} reads {} code for the gauntlet", path,
+                           pb::OutsideTool::Code_Name(tool.code()));
+      });
+      if (found || settings_.model().profile() == pb::ModelSettings::deep) {
+        report(tool.name(), found);
+      } else {
+        report(tool.name(), found.error().message + "; --profile deep needs it", /*warns=*/true);
+      }
+    }
   }
 
   Detail check_daemon() {

@@ -47,6 +47,12 @@ cat >completion.json <<'END'
 END
 echo '{"error":{"code":400,"message":"maximum context length"}}' >error.json
 echo '{"data":[{"id":"m","owned_by":"llamacpp","meta":{"size":1}}],"models":[{"name":"m","digest":"d"}]}' >models.json
+seed audit "$fixtures"/audit/*.md
+"$fixtures/build_app.sh" "$fixtures/forwarder" forwarder.dex
+dexdump -d forwarder.dex >dexdump.txt
+baksmali disassemble --code-offsets --output smali forwarder.dex
+printf '0000000000001139 <main>:\n    1139:\tpush   %%rbp\n' >objdump.txt
+seed listing {dexdump,objdump}.txt smali/a/Inbox.smali
 seed backend {completion,error,models}.json
 "$fixtures/../native/build.py" "$output/binary"
 seed bundle app.aab.d/base/{manifest/AndroidManifest.xml,resources.pb,res/*/*.xml}

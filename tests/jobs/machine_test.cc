@@ -129,6 +129,38 @@ TEST_F(Machine, TasksThatSpendAllThatTheyMayNeverPassTheCap) {
   }
 }
 
+TEST_F(Machine, TheGauntletsTurnsFollowTheLeadsAndStayUnderTheCap) {
+  start_with_model(9, "profile: deep");
+  give("manifest: {lead_order: [0, 1, 2, 3, 4, 5, 6, 7, 8]}");
+  std::uint64_t spent = 0;
+  std::vector<std::string> turns;
+  while (!job_.tickets().empty()) {
+    const pb::Task next = task();
+    spent += next.allowance();
+    if (next.has_gauntlet()) {
+      turns.push_back(pb::GauntletTask::Round_Name(next.gauntlet().round()) + " " +
+                      next.gauntlet().tool());
+      EXPECT_EQ(next.allowance() > 10'000, turns.size() > 1);
+    }
+    const char* result = next.has_gauntlet()  ? "gauntlet: {tools: [a, b]}"
+                         : next.has_explore() ? "explored: {}"
+                                              : "report: {}";
+    ASSERT_TRUE(give(fmt::format("{{spent: {}, {}}}", next.allowance(), result)));
+  }
+  EXPECT_THAT(turns,
+              ElementsAre("muster ", "discovery a", "discovery b", "challenge b", "challenge a"));
+  EXPECT_EQ(spent, job_.model().sample_tokens());
+}
+
+TEST_F(Machine, OnlyTheMusterChoosesTheTools) {
+  start_with_model(0, "profile: deep");
+  give("manifest: {}");
+  EXPECT_TRUE(give("gauntlet: {tools: [a], claims: [{}]}"));
+  EXPECT_FALSE(give("gauntlet: {tools: [a, b], claims: [{}]}"));
+  EXPECT_FALSE(give("gauntlet: {tools: [a]}"));
+  EXPECT_EQ(task().gauntlet().round(), pb::GauntletTask::discovery);
+}
+
 TEST_F(Machine, FiveLeadsFitTheDefaultCapAndWhatTheyLeaveGoesToTheNext) {
   start_with_model(9, "threads: 5");
   give("{spent: 3000, manifest: {lead_order: [0, 1, 2, 3, 4, 5, 6, 7, 8]}}");

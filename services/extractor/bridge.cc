@@ -1,0 +1,240 @@
+#include "extractor/bridge.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "base/process.h"
+#include "base/split.h"
+#include "base/text.h"
+#include "extractor/outside_tools.h"
+
+namespace tripod::extractor {
+namespace {
+
+using pb::OutsideTool;
+
+constexpr std::size_t kRunsKept = 24;
+constexpr int kMaxMethods = 200;
+constexpr std::uint64_t kLongestInstruction = 16;
+constexpr std::size_t kMaxInputBytes = 1 << 30;
+
+// What a tool is handed to list one method.
+struct Target {
+  pb::Query file;  // Gives its bytes.
+  std::map<std::string, std::string> values;
+};
+
+Result<pb::Answer> must(pb::Answer answer) {
+  if (!answer.error().empty()) return fail("{}", answer.error());
+  return answer;
+}
+
+bool is_native(const pb::MethodCode& code) {
+  return !code.lines().empty() && !code.lines(0).address().empty();
+}
+
+std::uint64_t address_of(const pb::CodeLine& line) {
+  return std::strtoull(line.address().c_str(), nullptr, 16);
+}
+
+// The sample names its classes. This is what DEX allows in a name, less the space, and it keeps
+// out every character that a tool could read as more than a name, but for $.
+bool is_plain_class(std::string_view name) {
+  return !name.empty() && name[0] != '-' && std::ranges::all_of(name, [](unsigned char c) {
+    return std::isalnum(c) != 0 || c >= 0x80 || c == '/' || c == '$' || c == '_' || c == '-';
+  });
+}
+
+Result<Target> locate_class(const OutsideTool& tool, const pb::MethodCode& ours,
+                            const pb::Query& query, const Bridge::Ask& ask) {
+  const std::string_view owner = split_once(ours.method(), ";->").first;
+  std::string name(owner.substr(std::min<std::size_t>(1, owner.size())));
+  if ((uses(tool, "class") || uses(tool, "class_name")) && !is_plain_class(name)) {
+    return fail("the name of its class cannot be put in a command");
+  }
+  Target target{.values = {{"class", "L" + name + ";"}}};
+  std::ranges::replace(name, '/', '.');
+  target.values["class_name"] = name;
+  target.file.set_origin(query.origin());
+  target.file.set_kind(pb::Query::class_info);
+  target.file.set_subject(target.values["class"]);
+  const pb::Answer found = TRIPOD_TRY(must(ask(target.file)));
+  if (found.classes().empty()) return fail("its class was not found");
+  target.file.set_kind(pb::Query::file);
+  target.file.set_subject(found.classes(0).file());
+  return target;
+}
+
+Target locate_function(const pb::MethodCode& ours, const pb::Query& query) {
+  const std::uint64_t end = address_of(*ours.lines().rbegin()) + kLongestInstruction;
+  Target target{.values = {{"start", fmt::format("{:#x}", address_of(ours.lines(0)))},
+                           {"end", fmt::format("{:#x}", end)}}};
+  target.file.set_origin(query.origin());
+  const std::size_t mark = ours.method().rfind('!');
+  target.file.set_kind(mark == std::string::npos ? pb::Query::image : pb::Query::file);
+  if (mark != std::string::npos) target.file.set_subject(ours.method().substr(0, mark));
+  return target;
+}
+
+Result<UniqueFd> memory_file() {
+  UniqueFd file(memfd_create("tripod", MFD_CLOEXEC));
+  if (!file) return fail_errno("memfd_create");
+  return file;
+}
+
+std::string path_of(const UniqueFd& file) { return fmt::format("/proc/self/fd/{}", file.get()); }
+
+Result<UniqueFd> fetch(pb::Query query, const Bridge::Ask& ask) {
+  UniqueFd file = TRIPOD_TRY(memory_file());
+  std::size_t bytes = 0;
+  do {
+    const pb::Answer page = TRIPOD_TRY(must(ask(query)));
+    bytes += page.content().size() + 1;
+    if (bytes > kMaxInputBytes) return fail("its file is over {} MiB", kMaxInputBytes >> 20);
+    TRIPOD_TRY(write_all(file.get(), page.content()));
+    query.set_start(page.next());
+  } while (query.start() != 0);
+  return file;
+}
+
+// A listing can be thirty times the size of its file, so it is kept on disk.
+Result<UniqueFd> unnamed_file() {
+  std::error_code error;
+  std::string name = std::filesystem::temp_directory_path(error) / "tripod-listing-XXXXXX";
+  UniqueFd file(error ? -1 : mkostemp(name.data(), O_CLOEXEC));
+  if (!file)
+    return fail("there is no folder for its output; set TMPDIR to one that can be written");
+  unlink(name.c_str());
+  return file;
+}
+
+Result<std::unique_ptr<Child>> run_tool(const OutsideTool& tool, const UniqueFd& input,
+                                        const pb::ExtractorSettings& limits) {
+  pb::JailPlan plan;
+  *plan.mutable_tool() = tool;
+  plan.set_input_name(tool.code() == OutsideTool::dex ? "input.dex" : "input.bin");
+  plan.set_memory_mib(limits.memory_mib());
+  plan.set_timeout_seconds(limits.timeout_seconds());
+  const UniqueFd plan_file = TRIPOD_TRY(memory_file());
+  TRIPOD_TRY(write_all(plan_file.get(), plan.SerializeAsString()));
+  lseek(plan_file.get(), 0, SEEK_SET);
+  const UniqueFd output = TRIPOD_TRY(unnamed_file());
+  const UniqueFd complaint = TRIPOD_TRY(memory_file());
+  const pid_t jail = TRIPOD_TRY(
+      spawn({sibling_program("tripod-extractor-jail")},
+            {.descriptors = {input.get(), output.get(), complaint.get(), plan_file.get()},
+             .new_session = true}));
+  if (const Result<> ended = wait_for(jail); !ended) {
+    const std::string said = read_file(path_of(complaint)).value_or("");
+    return fail("it {}", said.empty() ? ended.error().message : printable(said));
+  }
+  if (lseek(output.get(), 0, SEEK_END) == 0) return fail("it listed no code for this");
+  ChildPlan reading{sibling_program("tripod-extractor-listing"), {}, limits};
+  reading.setup.set_listing(tool.listing());
+  return Child::start(reading, path_of(output)).map_error([](const pb::Failure& failure) {
+    return Error{failure.message()};
+  });
+}
+
+}  // namespace
+
+pb::Answer Bridge::answer(const std::string& sample, const pb::Query& query, const Ask& ask) {
+  Result<pb::Answer> answer = respond(sample, query, ask);
+  if (answer) return *std::move(answer);
+  pb::Answer refusal;
+  refusal.set_error(to_utf8(answer.error().message));
+  return refusal;
+}
+
+Result<pb::Answer> Bridge::respond(const std::string& sample, const pb::Query& query,
+                                   const Ask& ask) {
+  const std::vector<OutsideTool> tools = TRIPOD_TRY(outside_tools(settings_));
+  pb::Answer answer;
+  if (query.kind() == pb::Query::tools) {
+    for (const OutsideTool& tool : tools) *answer.add_tools() = info_of(tool);
+    return answer;
+  }
+  const auto named = std::ranges::find(tools, query.tool(), &OutsideTool::name);
+  if (named == tools.end()) {
+    return fail("no tool is named '{}'; 'tripod doctor' lists them",
+                shorten(printable(query.tool()), 80));
+  }
+  OutsideTool tool = *named;
+  tool.set_command(0, TRIPOD_TRY(find_program(tool)));
+  pb::Query lookup = query;
+  lookup.set_kind(pb::Query::method);
+  for (const pb::Answer found = TRIPOD_TRY(must(ask(lookup))); const auto& ours : found.methods()) {
+    if (found.methods_size() > kMaxMethods || found.next() != 0) {
+      return fail("that names over {} methods; name one", kMaxMethods);
+    }
+    if (ours.lines().empty() || ours.declaration().starts_with("string at ") ||
+        is_native(ours) != (tool.code() == OutsideTool::native)) {
+      continue;
+    }
+    Result<pb::MethodCode> theirs = list(sample, tool, ours, query, ask);
+    pb::MethodCode& code = *answer.add_methods();
+    if (theirs) code.Swap(&*theirs);
+    if (!theirs) code.set_problem(to_utf8(theirs.error().message));
+    code.set_method(ours.method());
+  }
+  if (!answer.methods().empty()) return answer;
+  return fail("{} reads {} code, and '{}' has none", tool.name(),
+              OutsideTool::Code_Name(tool.code()), shorten(printable(query.subject()), 200));
+}
+
+std::shared_ptr<Bridge::Run> Bridge::run_for(const std::string& key) {
+  const std::lock_guard lock(mutex_);
+  const auto found = std::ranges::find(runs_, key, &Run::key);
+  std::shared_ptr<Run> run = found == runs_.end() ? std::make_shared<Run>(key) : *found;
+  std::erase(runs_, run);
+  runs_.push_front(run);
+  if (runs_.size() > kRunsKept) runs_.pop_back();
+  return run;
+}
+
+Result<pb::MethodCode> Bridge::list(const std::string& sample, OutsideTool tool,
+                                    const pb::MethodCode& ours, const pb::Query& query,
+                                    const Ask& ask) {
+  const Target target = is_native(ours) ? locate_function(ours, query)
+                                        : TRIPOD_TRY(locate_class(tool, ours, query, ask));
+  std::vector<std::string> command(tool.command().begin(), tool.command().end());
+  if (ours.thumb()) {
+    command.insert(command.begin() + 1, tool.thumb_arguments().begin(),
+                   tool.thumb_arguments().end());
+  }
+  tool.clear_command();
+  for (const std::string& word : command) tool.add_command(fill_in(word, target.values));
+
+  const std::shared_ptr<Run> run =
+      run_for(sample + '\0' + target.file.SerializeAsString() + tool.SerializeAsString());
+  const std::lock_guard lock(run->mutex);
+  if (!run->reader && run->problem.empty()) {
+    auto reader = run_tool(tool, TRIPOD_TRY(fetch(target.file, ask)), settings_);
+    if (reader) run->reader = *std::move(reader);
+    if (!reader) run->problem = reader.error().message;
+  }
+  if (!run->reader) return fail("{}", run->problem);
+  pb::Query lookup;
+  lookup.set_subject(ours.method());
+  Outcome<pb::Answer> read = run->reader->answer(lookup);
+  if (!read || read->methods_size() != 1) {
+    run->reader.reset();
+    return fail("its output could not be read{}", read ? "" : ": " + read.error().message());
+  }
+  pb::MethodCode code = std::move(*read->mutable_methods(0));
+  if (tool.listing() != OutsideTool::addressed) return code;
+  const auto is_outside = [&ours](const pb::CodeLine& line) {
+    return address_of(line) < address_of(ours.lines(0)) ||
+           address_of(line) > address_of(*ours.lines().rbegin());
+  };
+  auto& lines = *code.mutable_lines();
+  lines.erase(std::remove_if(lines.begin(), lines.end(), is_outside), lines.end());
+  if (lines.empty()) return fail("it listed no code for this");
+  return code;
+}
+
+}  // namespace tripod::extractor
