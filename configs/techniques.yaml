@@ -57,7 +57,7 @@ techniques:
     name: Download New Code at Runtime
     tactics: [defense-evasion]
     minimum: reachable
-    shown_by: [code.load, code.loader_name, package.install, package.shell, web.script]
+    shown_by: [code.load, code.loader_name, package.install, package.shell, web.script, command.exec]
     summary: Fetches code after installation and runs it.
     keywords: >-
       download load execute additional new code runtime dynamic DexClassLoader

@@ -22,6 +22,17 @@ starters: [
   setFullScreenIntent, set, setExact, setRepeating, setInexactRepeating, setWindow, setAlarmClock,
   setAndAllowWhileIdle, setExactAndAllowWhileIdle, registerReceiver]
 
+# The platform calls an object of one of these types back only once it has been given the object.
+idle_until_handed_over: [
+  Ljava/lang/Runnable;, Ljava/util/concurrent/Callable;, Landroid/os/AsyncTask;, Landroid/os/Handler;,
+  Landroid/os/CountDownTimer;, Landroid/os/FileObserver;, Landroid/content/BroadcastReceiver;,
+  Landroid/content/ServiceConnection;, Landroid/content/ClipboardManager$OnPrimaryClipChangedListener;,
+  Landroid/database/ContentObserver;, Landroid/location/LocationListener;,
+  Landroid/telephony/PhoneStateListener;, Landroid/hardware/SensorEventListener;,
+  Landroid/hardware/Camera$PictureCallback;, Landroid/hardware/Camera$PreviewCallback;,
+  Landroid/hardware/camera2/CameraDevice$StateCallback;, Landroid/media/ImageReader$OnImageAvailableListener;,
+  Landroid/net/ConnectivityManager$NetworkCallback;, Landroid/app/LoaderManager$LoaderCallbacks;]
+
 # A method with one of these is called by reflection on any instance of its class.
 callback_annotations: [/JavascriptInterface;, /Subscribe;, /OnLifecycleEvent;, /ReactMethod;, /PluginMethod;]
 

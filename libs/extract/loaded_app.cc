@@ -1,6 +1,8 @@
 #include "extract/loaded_app.h"
 
+#include "flow/gates.h"
 #include "listing/listing.h"
+#include "program/handovers.h"
 
 namespace tripod::extract {
 
@@ -57,7 +59,17 @@ const program::CallGraph& LoadedApp::call_graph() {
 const program::Triggers& LoadedApp::triggers() {
   if (triggers_) return *triggers_;
   const program::CallGraph& graph = call_graph();
-  return triggers_.emplace(graph, ownership());
+  const auto classes_of = [this](program::Site site, std::uint32_t slot) {
+    const auto call = flow::place_of(constants().bodies(), site);
+    flow::Trace trace = constants().trace_from(site.method);
+    return call ? constants().classes(trace, *call, slot) : std::nullopt;
+  };
+  const program::Triggers::Refinements refinements{
+      [&](const program::Triggers& rough) { return flow::find_gates(constants(), rough); },
+      [&](const program::Triggers& rough) {
+        return program::find_handovers(rough, ownership(), classes_of);
+      }};
+  return triggers_.emplace(graph, ownership(), refinements);
 }
 
 NativeLibraries* LoadedApp::libraries() {

@@ -61,7 +61,7 @@ void add_arguments(LoadedApp& app, const CatalogueUse& use, pb::Call& call) {
     const std::string_view type = program.descriptor(parameters[position]);
     if (type == "F" || type == "D") continue;
     add_argument(position,
-                 type == "[Ljava/lang/String;"
+                 type == "[Ljava/lang/String;" || type == "Ljava/util/List;"
                      ? as_line(constants.elements_of(*place, first + position))
                      : constants.of(*place, first + position),
                  type.size() > 1, call);

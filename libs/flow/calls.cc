@@ -56,14 +56,14 @@ void Propagation::follow_call(const From& from, const Node& fact, const Place& c
     select_targets(from, call, targets.methods);
   }
   const Place receiver = call.at(fact.subject);
-  const bool is_fresh = on_receiver && !is_direct && !receiver.is_parameter() &&
-                        receiver.instruction().op == Op::kNewInstance;
+  const bool is_fresh =
+      on_receiver && !receiver.is_parameter() && receiver.instruction().op == Op::kNewInstance;
+  const TypeId known = is_fresh ? call.values->dex().types[receiver.instruction().index]
+                                : guarded_receiver(from, call);
   for (const MethodId callee : targets.methods) {
     const TypeId owner = program_.method(callee).owner;
     if (on_receiver && path == kWhole && is_own(owner)) continue;
-    if (is_fresh && hierarchy_.dispatch(call.values->dex().types[receiver.instruction().index],
-                                        callee) != callee)
-      continue;
+    if (known && !is_direct && hierarchy_.dispatch(known, callee) != callee) continue;
     // A model stands in for a library's code, but the app's own override may do anything.
     if (model != nullptr && (ownership_.is_library(callee) ||
                              !hierarchy_.is_platform(program_.method(call.called()).owner)))
@@ -120,16 +120,18 @@ void Propagation::pass_test(const From& from, const Place& call, std::uint32_t s
 void Propagation::enter(const Caller& caller, MethodId callee, std::uint32_t slot, Path path,
                         bool descend) {
   const From way_in = descend ? caller.from : From{kNoNode};
-  const NodeId entry = add(way_in, {Kind::kEntry, kNoNode, callee, slot, path});
+  const std::uint32_t guard = slot == kReturned ? kAlways : guard_of(caller.call, callee);
+  const NodeId entry = add(way_in, {Kind::kEntry, kNoNode, callee, slot, path, guard});
   Summary& summary = summaries_[entry];
   summary.callers.push_back(caller);
-  for (const NodeId exit : summary.exits) come_back(caller, graph_.node(exit), exit);
+  for (const std::vector<NodeId> exits = summary.exits; const NodeId exit : exits)
+    come_back(caller, graph_.node(exit), exit);
 }
 
 void Propagation::open_entry(NodeId id, const Node& entry) {
   const From from{id, id, {}};
   if (is_narrowed() && !is_followed(entry.method)) {
-    const bool passes = entry.subject != kReturned && paths_.is_shown(entry.path);
+    const bool passes = entry.subject < kLoaded && paths_.is_shown(entry.path);
     if (passes) add(from, {Kind::kExit, id, entry.method, kReturned, kWhole});
     return;
   }
@@ -151,7 +153,8 @@ void Propagation::leave(NodeId id, const Node& exit) {
   if (exit.context != kNoNode) {
     Summary& summary = summaries_[exit.context];
     summary.exits.push_back(id);
-    for (const Caller& caller : summary.callers) come_back(caller, exit, id);
+    for (const std::vector<Caller> callers = summary.callers; const Caller& caller : callers)
+      come_back(caller, exit, id);
     return;
   }
   const From from{id, kNoNode, {}};
@@ -162,20 +165,52 @@ void Propagation::leave(NodeId id, const Node& exit) {
     leave_to_platform(from, exit);
 }
 
+// In `deliver(make())` both calls run on one object, so what one subclass makes reaches only that
+// subclass's `deliver`. False, with nothing done, if the result has any other use.
+bool Propagation::pass_within_object(const From& from, const Place& call, const Node& exit) {
+  const auto dispatches = [&](const Place& place) {
+    const Op op = place.instruction().op;
+    return (op == Op::kInvokeVirtual || op == Op::kInvokeInterface) &&
+           is_own(program_.method(place.called()).owner) &&
+           inputs_.graph.targets(place.called()).size() > 1;
+  };
+  const auto receiver = call.values->origins({call.index, 0});
+  const auto uses = call.values->uses(call.index);
+  const auto stays_within = [&](Operand use) {
+    const Place user = call.at(use.instruction);
+    return use.slot > 0 && dispatches(user) &&
+           std::ranges::equal(receiver, call.values->origins({user.index, 0}));
+  };
+  if (!dispatches(call) || is_passing_within_ || paths_.is_test(exit.path) ||
+      receiver.size() != 1 || !std::ranges::all_of(uses, stays_within)) {
+    return false;
+  }
+  is_passing_within_ = true;
+  for (const Operand use : uses) {
+    const Place user = call.at(use.instruction);
+    for (const TypeId heir : hierarchy_.subtypes(program_.method(exit.method).owner)) {
+      ++steps_;
+      const MethodId callee = hierarchy_.dispatch(heir, user.called());
+      if (callee && inputs_.graph.is_instantiated(heir))
+        enter({from, user, user.index, true}, callee, use.slot, exit.path, true);
+    }
+  }
+  is_passing_within_ = false;
+  return true;
+}
+
 void Propagation::come_back(const Caller& caller, const Node& exit, NodeId through) {
   From from = caller.from;
   from.hop.through = through;
   if (exit.subject == kReturned) {
-    if (caller.takes_result)
+    if (caller.takes_result && !pass_within_object(from, caller.call, exit))
       holds(from, caller.call, exit.path,
             caller.since == caller.call.index ? kAlways : caller.since);
   } else if (exit.subject == kThrown) {
     if (caller.takes_result) throw_at(from, caller.call, exit.path);
   } else if (exit.subject == kStored) {
-    const bool is_direct = dispatch_.reflected(caller.call).empty();
-    if (caller.takes_result)
-      put_in_store(from, caller.call, exit.since / kSlots,
-                   is_direct ? std::optional(exit.since % kSlots) : std::nullopt, exit.path);
+    if (caller.takes_result || graph_.node(exit.context).subject == kReturned)
+      put_for_caller(from, caller.call, exit);
   } else if (dispatch_.reflected(caller.call).empty()) {
     written(from, caller.call, exit.subject, exit.path, caller.since);
   } else if (exit.subject == 0) {
@@ -240,11 +275,16 @@ void Propagation::leave_to_platform(const From& from, const Node& exit) {
 }
 
 // The platform calls `callback` with the data, so nothing returns to where it came from.
-void Propagation::hand_to(const From& from, MethodId callback, std::uint32_t slot, Path path) {
+void Propagation::hand_to(const From& from, MethodId callback, std::uint32_t slot, Path path,
+                          std::span<const Tag> tags) {
   const Values* values =
       callback && is_followed(callback) ? constants_.bodies().of(callback) : nullptr;
   if (values == nullptr || slot >= values->parameter_count()) return;
-  holds(from.unbound(), {callback, values, values->parameter(slot)}, path);
+  if (const std::uint32_t guard = guard_of(callback, tags); guard != kAlways) {
+    add(from, {Kind::kEntry, kNoNode, callback, slot, path, guard});
+  } else {
+    holds(from.unbound(), {callback, values, values->parameter(slot)}, path);
+  }
 }
 
 // The operands of Method.invoke are the method, its receiver, and an array of its arguments.

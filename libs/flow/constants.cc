@@ -135,6 +135,10 @@ Constants::Constants(const program::Hierarchy& hierarchy, const program::ApiInde
                         "Landroid/os/Message;->obtain(Landroid/os/Handler;"});
   bind(Rule::kConcat, {"Ljava/lang/String;->concat", "Landroid/net/Uri$Builder;->authority"});
   bind(Rule::kScheme, {"Landroid/net/Uri$Builder;->scheme"});
+  bind(Rule::kParts, {"Landroid/net/Uri;->fromParts"});
+  bind(Rule::kFirst, {"Landroid/net/Uri;->encode"});
+  bind(Rule::kListOf, {"Ljava/util/Arrays;->asList"});
+  bind(Rule::kAdd, {"Ljava/util/List;->add(L"});
   bind(Rule::kFieldNamed, {"Ljava/lang/Class;->getField", "Ljava/lang/Class;->getDeclaredField"});
   bind(Rule::kFirst, {"Ljava/lang/reflect/Field;->get", "Landroid/net/Uri$Builder;->path"});
   bind(Rule::kFolder,
@@ -191,6 +195,12 @@ std::vector<Set> Constants::elements_of(Trace& trace, const Place& user, std::ui
   };
   for (const Place& array : trace.origins(user, slot)) {
     if (array.is_parameter()) continue;
+    if (array.is_call() && rule_for(array) == Rule::kListOf && trace.step()) {
+      for (std::size_t i = 0; const Set& values : elements_of(trace, array, 0)) add(i++, values);
+    }
+    for (std::size_t i = 0; const Place& call : trace.calls_on(array)) {
+      if (rule_for(call) == Rule::kAdd && trace.step()) add(i++, of(trace, call, 1));
+    }
     const bool is_filled = array.instruction().op == Op::kFilledNewArray;
     for (std::uint32_t i = 0; is_filled && i < array.operand_count(); ++i)
       add(i, of(trace, array, i));
@@ -378,6 +388,19 @@ Set Constants::evaluate_format(Trace& trace, const Place& call) {
   }
 }
 
+// What Android returns is of the declared class, as far as looking up its methods goes.
+Set Constants::declared_classes(Trace& trace, const Place& call) {
+  Set named;
+  for (const Place& origin : trace.origins(call, 0)) {
+    const std::string type =
+        origin.is_call()
+            ? program_.type_name(program_.return_type(program_.method(origin.called()).proto))
+            : "";
+    named.push_back(type.starts_with("Landroid/") ? Constant{Kind::kClass, type} : Constant());
+  }
+  return named.empty() ? unknown() : tidy(std::move(named));
+}
+
 Set Constants::evaluate_call(Trace& trace, const Place& call) {
   const std::optional<Rule> rule = rule_for(call);
   if (!rule || call.operand_count() == 0) return unknown();
@@ -396,6 +419,9 @@ Set Constants::evaluate_call(Trace& trace, const Place& call) {
                        of(trace, call, last), concatenate);
     case Rule::kScheme:
       return each_pair(of(trace, call, 1), {text("://")}, concatenate);
+    case Rule::kParts:
+      return each_pair(each_pair(of(trace, call, 0), {text(":")}, concatenate), of(trace, call, 1),
+                       concatenate);
     case Rule::kFolder:
       return {text(fmt::format("{}/{}()", kUnknownPart,
                                program_.text(program_.method(call.called()).name)))};
@@ -449,7 +475,7 @@ Set Constants::evaluate_call(Trace& trace, const Place& call) {
         named.push_back(
             {Kind::kClass, to_utf8(hierarchy_.descriptor(type).substr(0, kMaxTextBytes))});
       }
-      return named.empty() ? unknown() : named;
+      return named.empty() ? declared_classes(trace, call) : named;
     }
     default:
       return unknown();

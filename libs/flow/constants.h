@@ -52,7 +52,7 @@ class Constants {
   std::vector<Constant> of(const Place& user, std::uint32_t slot);
   std::vector<Constant> of(Trace& trace, const Place& user, std::uint32_t slot);
 
-  // What each element may be, if the operand is an array that is filled where it is made.
+  // What each element may be, if the operand is an array or a list that is filled where it is made.
   std::vector<std::vector<Constant>> elements_of(const Place& user, std::uint32_t slot);
 
   // What the instruction itself yields.
@@ -79,12 +79,16 @@ class Constants {
     kNewInstance,
     kMessage,
     kScheme,
+    kParts,
+    kListOf,
+    kAdd,
     kFieldNamed,
     kFolder,
   };
 
   std::vector<Constant> evaluate(Trace& trace, const Place& place);
   std::vector<Constant> evaluate_call(Trace& trace, const Place& call);
+  std::vector<Constant> declared_classes(Trace& trace, const Place& call);
   std::vector<Constant> evaluate_static(const Place& read) const;
   std::vector<Constant> evaluate_arithmetic(Trace& trace, const Place& place);
   std::vector<Constant> evaluate_builder(Trace& trace, const Place& finish);

@@ -57,7 +57,7 @@ class Search {
       }
     };
     visits_[start] = {start, Graph::kNoEdge};
-    expand(start, 0);
+    expand(start, is_gated(source.point()) ? kPastUser : 0);
     for (std::size_t phase = 0; phase < queues.size(); ++phase) {
       for (std::size_t i = 0; i < queues[phase].size() && !exhausted(); ++i) {
         const NodeId node = graph_.edge(queues[phase][i]).to;
@@ -87,12 +87,17 @@ class Search {
     std::uint32_t edge = Graph::kNoEdge;
   };
 
+  bool is_gated(Point point) const {
+    return point.method && inputs_.triggers != nullptr &&
+           inputs_.triggers->needs_user(point.method, point.offset);
+  }
+
   std::size_t phase_of(const Graph::Edge& edge) const {
-    const auto needs_user = [&](MethodId method) {
-      return method && inputs_.triggers != nullptr && inputs_.triggers->needs_user(method);
-    };
-    return (edge.hop.kind == Hop::Kind::kBranch ? kPastBranch : 0) |
-           (needs_user(edge.hop.method) || needs_user(graph_.node(edge.to).method) ? kPastUser : 0);
+    const MethodId next = graph_.node(edge.to).method;
+    const bool needs_user =
+        is_gated({edge.hop.method, edge.hop.offset}) ||
+        (next && inputs_.triggers != nullptr && inputs_.triggers->needs_user(next));
+    return (edge.hop.kind == Hop::Kind::kBranch ? kPastBranch : 0) | (needs_user ? kPastUser : 0);
   }
 
   bool is_of_interest(const Flow& flow) const {

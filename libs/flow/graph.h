@@ -16,10 +16,10 @@ inline constexpr std::uint32_t kAlways = UINT32_MAX;
 // Slots of kEntry and kExit nodes that are not parameters.
 inline constexpr std::uint32_t kReturned = UINT32_MAX;
 inline constexpr std::uint32_t kThrown = UINT32_MAX - 1;
-// Put in a store under a key that the caller gave. `since` is the store times kSlots, plus the
-// key's slot.
+// Put in a store under a key that may be the caller's choice. `since` numbers the call that did.
 inline constexpr std::uint32_t kStored = UINT32_MAX - 2;
-inline constexpr std::uint32_t kSlots = 256;
+// And upwards: read from a store under a key that only some callers give.
+inline constexpr std::uint32_t kLoaded = 1 << 16;
 
 struct Node {
   enum class Kind : std::uint32_t {
@@ -27,6 +27,7 @@ struct Node {
     kHolds,     // Value `subject` holds the data at `path`, from instruction `since` on.
     kWritten,   // The same, because the object was changed: whoever else has it sees that too.
     kEntry,     // The data enters `method` in slot `subject`. It is the `context` of what follows.
+                // `since` is a guard, as it is for kSelected: see Propagation::guards_.
     kExit,      // The data leaves `method` in slot `subject`.
     kField,     // Field `subject` holds it, in any object; `since` is 0 if by a write inside it.
     kStore,     // Store `subject` holds it, under key `since`. `method` is a library's writer.

@@ -40,13 +40,18 @@ std::string short_key(const Constant& constant) {
 
 std::vector<PathStep> Propagation::keys_at(const Place& user, std::uint32_t slot) {
   const auto [entry, is_new] = keys_.try_emplace({user.method, user.index, slot});
-  if (!is_new) return entry->second;
-  for (const Constant& constant : constants_.of(user, slot)) {
-    const std::string key = short_key(constant);
-    if (key == kUnknownPart) return entry->second = {PathStep()};
-    entry->second.push_back({StepKind::kKey, paths_.key(key)});
-  }
+  if (is_new) entry->second = keys_among(constants_.of(user, slot));
   return entry->second;
+}
+
+std::vector<PathStep> Propagation::keys_among(std::span<const Constant> constants) {
+  std::vector<PathStep> keys;
+  for (const Constant& constant : constants) {
+    const std::string key = short_key(constant);
+    if (key == kUnknownPart) return {PathStep()};
+    keys.push_back({StepKind::kKey, paths_.key(key)});
+  }
+  return keys;
 }
 
 FieldId Propagation::field_at(const Place& access) const {
@@ -87,6 +92,14 @@ Propagation::Keeping Propagation::keeping_of(FieldId field) {
   if (allocations <= 1 && !is_generic)
     entry->second = allocations == 0 ? Keeping::kInCell : Keeping::kInBoth;
   return entry->second;
+}
+
+// Tasks of several classes may keep their data in one field of their base. What a constructor puts
+// there goes with the new object, so that it reaches that class's callbacks alone.
+bool Propagation::is_inherited_cell(FieldId field) {
+  const TypeId owner = program_.field(field).owner;
+  return is_own(owner) && hierarchy_.subtypes(owner).size() > 2 &&
+         keeping_of(field) == Keeping::kInCell;
 }
 
 // The write whose value a read must see, if it stands just before with no call between that could
@@ -165,8 +178,11 @@ void Propagation::put_inside(const From& from, const Place& access, std::uint32_
              (op == Op::kInvokeDirect && use.slot == 0);
     });
   };
-  const bool is_local =
-      !deep && std::ranges::all_of(values.origins({access.index, slot}), stays_here);
+  const auto bases = values.origins({access.index, slot});
+  const bool sets_up_heir = program_.text(program_.method(access.method).name) == "<init>" &&
+                            bases.size() == 1 && bases[0] == values.parameter(0) &&
+                            is_inherited_cell(field);
+  const bool is_local = !deep && (sets_up_heir || std::ranges::all_of(bases, stays_here));
   const auto inside = paths_.prepend(step_of(field), path);
   const Keeping keeping = is_local ? Keeping::kInObject : keeping_of(field);
   if (keeping != Keeping::kInObject)

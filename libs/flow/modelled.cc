@@ -67,9 +67,11 @@ void Propagation::give(const From& from, const Place& call, const End& end, Path
   if (end.kind == End::Kind::kSink) return sink(from, call, end.name);
   if (end.kind == End::Kind::kStore) {
     put_in_store(from, call, store_number(end.name), key_slot_of(call, end), path);
-    // With its name unknown, a file is still known by the object that names it.
-    if (end.name == "file")
-      written(from, call, first_argument(call) + end.key_position, paths_.only({}), since);
+    if (end.name != "file") return;
+    // With its name unknown, a file is still known by the object or the text that names it.
+    const std::uint32_t name = first_argument(call) + end.key_position;
+    written(from, call, name, paths_.only({}), since);
+    written(from, call, name, paths_.only({StepKind::kContent}), since);
     return;
   }
   const auto slot = slot_of(call, end);
@@ -149,9 +151,12 @@ void Propagation::apply(const From& from, const Node& fact, const Place& call, s
       if (in_order && is_printed(*path)) carry(from, call, model.moves[0], kWhole);
       continue;
     }
+    const std::vector<Tag> tags = callback.to.ends_with("->handleMessage") && *path != kWhole
+                                      ? tags_of_message(constants_, call, slot)
+                                      : std::vector<Tag>();
     for (const MethodId target : dispatch_.overrides(
              callback.to, call, callback.on ? slot_of(call, *callback.on) : std::nullopt)) {
-      hand_to(from, target, callback.parameter + 1, *path);
+      hand_to(from, target, callback.parameter + 1, *path, tags);
     }
   }
 }

@@ -13,6 +13,7 @@ struct PathStep {
     kField,       // `id` is a FieldId of the app's.
     kKey,         // An element of an array, a map or the like. `id` is from Paths::key.
     kProperty,    // A field of the platform's, or what its setter took. `id` likewise.
+    kContent,     // What is in the file that a path names. Its name alone tells nothing.
     kResult,      // What a function object returns when it is called.
     kEverything,  // Every field, however deep, as after deserialising. Always comes last.
     kTest,        // Not the data, only an answer about it. Always stands alone.
@@ -26,7 +27,7 @@ struct PathStep {
   bool meets(PathStep other) const {
     const auto is_any = [](PathStep step) { return step.kind == Kind::kKey && step.id == kAnyKey; };
     const auto is_slot = [](PathStep step) {
-      return step.kind == Kind::kKey || step.kind == Kind::kProperty;
+      return step.kind == Kind::kKey || step.kind == Kind::kProperty || step.kind == Kind::kContent;
     };
     return *this == other || (is_slot(*this) && is_slot(other) && (is_any(*this) || is_any(other)));
   }
@@ -67,6 +68,7 @@ class Paths {
     if (is_new) {
       const Entry below = paths_[path];
       const bool hides = step.kind == PathStep::Kind::kField ||
+                         step.kind == PathStep::Kind::kContent ||
                          step.kind == PathStep::Kind::kResult || step.kind == PathStep::Kind::kTest;
       paths_.push_back({step, path, below.depth + 1,
                         step.kind == PathStep::Kind::kKey ? below.keys + 1 : 0,

@@ -116,7 +116,8 @@ bool Propagation::can_hold(const Place& value, Path path) const {
     return true;
   }
   const std::string_view name = program_.descriptor(type);
-  if (name.size() == 1 || name == "Ljava/lang/String;") return false;
+  if (name == "Ljava/lang/String;") return paths_.starts_with(path, StepKind::kContent);
+  if (name.size() == 1) return false;
   if (!paths_.starts_with(path, StepKind::kField) || name == "Ljava/lang/Object;") return true;
   const auto heirs = hierarchy_.subtypes(program_.field({paths_.first(path).id}).owner);
   return heirs.size() > kMostHeirsChecked ||
@@ -156,8 +157,11 @@ void Propagation::process(NodeId id) {
   switch (node.kind) {
     case Kind::kHolds: {
       const Place value{node.method, constants_.bodies().of(node.method), node.subject};
-      for (const Operand use : value.values->uses(node.subject))
-        follow_use(from, node, value.at(use.instruction), use.slot);
+      const std::uint32_t guard = guard_at(from);
+      for (const Operand use : value.values->uses(node.subject)) {
+        const Place user = value.at(use.instruction);
+        if (runs_under(guard, user)) follow_use(from, node, user, use.slot);
+      }
       break;
     }
     case Kind::kWritten: {
@@ -175,7 +179,7 @@ void Propagation::process(NodeId id) {
     case Kind::kStore:
       return spread_store(from, node);
     case Kind::kSelected:
-      return select_within(from, node.method, node.subject, [](std::uint32_t) { return true; });
+      return select_all(from, node);
     case Kind::kSource:
     case Kind::kSink:
       break;
@@ -292,6 +296,12 @@ void Propagation::follow_write(const From& from, const Node& fact, const Place& 
       }
       return;
     case Op::kNewInstance:
+      if (paths_.starts_with(fact.path, StepKind::kField) &&
+          is_inherited_cell({paths_.first(fact.path).id})) {
+        for (const MethodId callback :
+             inputs_.graph.handed_over(value.values->dex().types[value.instruction().index]))
+          hand_to(from, callback, 0, fact.path);
+      }
       for (const Operand use : value.values->uses(value.index)) {
         const Place call = value.at(use.instruction);
         if (use.slot == 0 && call.instruction().op == Op::kInvokeDirect &&

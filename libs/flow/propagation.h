@@ -6,6 +6,7 @@
 #include "flow/dispatch.h"
 #include "flow/graph.h"
 #include "flow/models.h"
+#include "flow/tags.h"
 
 namespace tripod::flow {
 
@@ -55,6 +56,19 @@ class Propagation {
   };
   // Where the data in a field is kept track of.
   enum class Keeping : std::uint8_t { kInObject, kInCell, kInBoth };
+  // A call that uses a store, then the call that led to its method, and so on outwards. A helper's
+  // key is often its caller's choice.
+  struct KeyedCall {
+    std::vector<Place> calls;
+    std::uint32_t store;
+    std::uint32_t slot;  // Of the key.
+  };
+  // What one caller's constants leave of a method.
+  struct Guard {
+    std::vector<bool> blocks;
+    std::map<std::uint32_t, TypeId> classes;  // Of the objects in its parameters, by slot.
+    friend auto operator<=>(const Guard&, const Guard&) = default;
+  };
   struct Summary {
     std::vector<Caller> callers;
     std::vector<NodeId> exits;
@@ -89,9 +103,11 @@ class Propagation {
 
   // memory.cc
   std::vector<PathStep> keys_at(const Place& user, std::uint32_t slot);
+  std::vector<PathStep> keys_among(std::span<const Constant> constants);
   PathStep step_of(FieldId field);
   FieldId field_at(const Place& access) const;
   Keeping keeping_of(FieldId field);
+  bool is_inherited_cell(FieldId field);
   std::optional<std::uint32_t> earlier_write(const Place& read) const;
   void put(const From& from, const Place& write, Path path);
   void put_inside(const From& from, const Place& access, std::uint32_t slot, Path path,
@@ -106,16 +122,30 @@ class Propagation {
   void enter(const Caller& caller, MethodId callee, std::uint32_t slot, Path path, bool descend);
   void open_entry(NodeId id, const Node& entry);
   void leave(NodeId id, const Node& exit);
+  bool pass_within_object(const From& from, const Place& call, const Node& exit);
   void come_back(const Caller& caller, const Node& exit, NodeId through);
   void leave_to_platform(const From& from, const Node& exit);
-  void hand_to(const From& from, MethodId callback, std::uint32_t slot, Path path);
+  void hand_to(const From& from, MethodId callback, std::uint32_t slot, Path path,
+               std::span<const Tag> tags = {});
   void follow_reflection(const From& from, const Place& call, std::uint32_t slot, Path path);
 
+  // guards.cc
+  std::uint32_t guard_of(MethodId callee, std::span<const Tag> tags);
+  std::uint32_t guard_of(const Place& call, MethodId callee);
+  std::uint32_t guard_at(const From& from) const {
+    return from.context == kNoNode ? kAlways : graph_.node(from.context).since;
+  }
+  bool runs_under(std::uint32_t guard, const Place& place) const;
+  TypeId guarded_receiver(const From& from, const Place& call) const;
+
   // selection.cc
+  bool is_enum_member(const Place& read) const;
   bool tells_values_apart(const Place& branch, const Node& fact, std::uint32_t slot) const;
   void select(const From& from, const Place& branch, Path path);
   void select_targets(const From& from, const Place& call, std::span<const MethodId> targets);
   bool keeps_outcome(const Place& constant) const;
+  void select_all(const From& from, const Node& selected);
+  void select_posted(const From& from, const Place& call, std::uint32_t depth);
   void select_within(const From& from, MethodId method, std::uint32_t depth,
                      const std::function<bool(std::uint32_t)>& covers);
 
@@ -138,10 +168,16 @@ class Propagation {
   std::uint32_t store_number(std::string_view name);
   void put_in_store(const From& from, const Place& call, std::uint32_t store,
                     std::optional<std::uint32_t> key_slot, Path path);
+  void put_by_key(const From& from, KeyedCall keyed, Path path);
+  void put_for_caller(const From& from, const Place& caller, const Node& exit);
+  std::vector<Constant> names_in(KeyedCall& keyed);
+  using Finds = std::function<bool(PathStep key)>;
+  std::optional<From> find_readers(const From& from, KeyedCall& keyed, const Finds& finds);
   void spread_store(const From& from, const Node& cell);
   void send_intent(const From& from, const Place& call, std::uint32_t slot, const End& end,
                    Path path);
-  void deliver(const From& from, TypeId component, std::string_view type, Path path);
+  void deliver(const From& from, TypeId component, std::string_view type, Path path,
+               std::vector<Tag> tags = {});
 
   const FlowInputs& inputs_;
   const Models& models_;
@@ -155,6 +191,8 @@ class Propagation {
   std::array<std::deque<NodeId>, 2> queues_;  // In the app's own code, and in libraries.
   std::int64_t steps_ = 0;
   std::uint32_t sources_ = 0;
+  std::uint32_t loads_ = 0;
+  bool is_passing_within_ = false;  // Keeps pass_within_object from recursing.
   std::int64_t steps_to_narrowing_ = INT64_MAX;
   std::function<std::vector<bool>()> find_focus_;
   std::vector<bool> focus_;
@@ -167,6 +205,11 @@ class Propagation {
   std::map<std::pair<MethodId, std::uint32_t>, std::vector<bool>> later_blocks_;
   std::map<std::tuple<MethodId, std::uint32_t, std::uint32_t>, std::vector<PathStep>> keys_;
   std::map<FieldId, Keeping> keeping_;
+  // Nodes name a guard by its number. kAlways is none.
+  std::map<Guard, std::uint32_t> guard_numbers_;
+  std::vector<const Guard*> guards_;
+  std::vector<KeyedCall> keyed_calls_;  // Those that kStored exits name.
+  std::map<std::tuple<MethodId, std::uint32_t, MethodId>, std::uint32_t> guards_of_calls_;
 };
 
 }  // namespace tripod::flow

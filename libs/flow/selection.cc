@@ -14,6 +14,12 @@ using Kind = Node::Kind;
 constexpr std::uint32_t kWaysToCopy = 8;
 // How many calls may lie between a branch and the action that it is said to select.
 constexpr std::uint32_t kSelectionDepth = 6;
+// The same, for a call that sets something made elsewhere going; and how such calls are named.
+constexpr std::uint32_t kPostingDepth = 1;
+constexpr auto kPostingVerbs =
+    std::to_array<std::string_view>({"send", "post", "execute", "submit", "schedule", "runOnUi"});
+// What these give is a number that someone sent, so any comparison with it is a choice.
+constexpr auto kNumberReaders = std::to_array<std::string_view>({"parseInt", "getInt", "optInt"});
 
 // For each block, how many of the branch's ways lead to it without passing the branch again.
 std::vector<std::uint32_t> count_ways(const program::ControlFlow& flow, std::uint32_t branch,
@@ -40,6 +46,11 @@ std::vector<std::uint32_t> count_ways(const program::ControlFlow& flow, std::uin
 
 }  // namespace
 
+bool Propagation::is_enum_member(const Place& read) const {
+  return read.instruction().op == Op::kStaticGet &&
+         hierarchy_.is_a(program_.field(field_at(read)).type, hierarchy_.find("Ljava/lang/Enum;"));
+}
+
 // A bare comparison is mostly with null, a length or the end of a stream, and those command
 // nothing.
 bool Propagation::tells_values_apart(const Place& branch, const Node& fact,
@@ -47,24 +58,24 @@ bool Propagation::tells_values_apart(const Place& branch, const Node& fact,
   const Place value = branch.at(fact.subject);
   const std::string_view symbol = dex::symbol(branch.instruction().opcode);
   if (paths_.is_test(fact.path)) return symbol.ends_with('=') || value.is_call();
+  if (fact.path == kWhole && value.is_call() &&
+      std::ranges::count(kNumberReaders, program_.text(program_.method(value.called()).name)) > 0) {
+    return true;
+  }
   if (fact.path != kWhole || (symbol != "==" && symbol != "!=")) return false;
   if (branch.instruction().op == Op::kIfZero)
     return !value.is_parameter() && value.instruction().info().types[0] == 'Z';
   return std::ranges::any_of(branch.values->origins({branch.index, 1 - slot}), [&](Value other) {
     const Place code = branch.at(other);
-    return !code.is_parameter() && code.instruction().op == Op::kConst &&
-           code.instruction().literal > 0;
+    return !code.is_parameter() && (is_enum_member(code) || (code.instruction().op == Op::kConst &&
+                                                             code.instruction().literal > 0));
   });
 }
 
 // Whether a constant records which way a branch went, for a later branch.
 bool Propagation::keeps_outcome(const Place& constant) const {
   const dex::Instruction& made = constant.instruction();
-  const auto is_enum = [&] {
-    return hierarchy_.is_a(program_.field(field_at(constant)).type,
-                           hierarchy_.find("Ljava/lang/Enum;"));
-  };
-  if (made.op != Op::kConst && (made.op != Op::kStaticGet || !is_enum())) return false;
+  if (made.op != Op::kConst && !is_enum_member(constant)) return false;
   // Zero is also null, and where counting starts.
   const bool is_code = made.op == Op::kStaticGet || made.literal != 0;
   return std::ranges::any_of(constant.values->uses(constant.index), [&](Operand use) {
@@ -125,6 +136,45 @@ void Propagation::select(const From& from, const Place& branch, Path path) {
   }
 }
 
+void Propagation::select_all(const From& from, const Node& selected) {
+  select_within(from, selected.method, selected.subject, [&](std::uint32_t offset) {
+    if (selected.since == kAlways) return true;
+    const auto place = place_of(constants_.bodies(), {selected.method, offset & 0xffffff});
+    return place && runs_under(selected.since, *place);
+  });
+}
+
+// The call sets going a task that was made elsewhere, or the part of a handler that its code picks.
+void Propagation::select_posted(const From& from, const Place& call, std::uint32_t depth) {
+  const auto run = [&](MethodId next, std::uint32_t guard) {
+    if (can_decide(next)) add(from, {Kind::kSelected, kNoNode, next, depth + 1, kWhole, guard});
+  };
+  if (const Model* model = models_.of(call.called())) {
+    for (const Callback& callback : model->callbacks) {
+      const auto slot = slot_of(call, callback.from);
+      if (!slot || !callback.to.ends_with("->handleMessage")) continue;
+      const std::vector<Tag> tags = tags_of_message(constants_, call, *slot);
+      if (tags.empty() || tags[0].values.size() != 1) continue;
+      for (const MethodId target : dispatch_.overrides(
+               callback.to, call, callback.on ? slot_of(call, *callback.on) : std::nullopt))
+        run(target, guard_of(target, tags));
+    }
+    return;
+  }
+  const auto parameters = program_.parameters(program_.method(call.called()).proto);
+  if (parameters.empty() ||
+      !hierarchy_.is_a(parameters[0], hierarchy_.find("Ljava/lang/Runnable;")))
+    return;
+  const std::uint32_t slot = call.operand_count() - parameters.size();
+  Trace trace = constants_.trace_from(call.method);
+  const auto classes = constants_.classes(trace, call, slot);
+  // More than one is a helper's work, done for each of its callers.
+  if (!classes || classes->size() != 1) return;
+  for (const MethodId next : inputs_.graph.handed_over(classes->front())) {
+    if (program_.text(program_.method(next).name) == "run") run(next, kAlways);
+  }
+}
+
 void Propagation::select_within(const From& from, MethodId method, std::uint32_t depth,
                                 const std::function<bool(std::uint32_t)>& covers) {
   const auto in_method = [](const auto& entry) { return entry.first.method; };
@@ -135,11 +185,17 @@ void Propagation::select_within(const From& from, MethodId method, std::uint32_t
       sink(from, *action, capability);
   }
   if (depth == kSelectionDepth) return;
+  const auto by = [&](std::uint32_t offset) {
+    return from.by(depth == 0 ? from.hop : Hop{Hop::Kind::kStep, method, offset});
+  };
   const auto runs = [&](MethodId next, std::uint32_t offset) {
     ++steps_;
     if (!can_decide(next) || !covers(offset)) return;
-    const Hop hop = depth == 0 ? from.hop : Hop{Hop::Kind::kStep, method, offset};
-    add(from.by(hop), {Kind::kSelected, kNoNode, next, depth + 1});
+    const auto call =
+        depth == 0 ? place_of(constants_.bodies(), {method, offset & 0xffffff}) : std::nullopt;
+    const bool is_direct = call && call->is_call() && hierarchy_.resolve(call->called()) == next;
+    add(by(offset), {Kind::kSelected, kNoNode, next, depth + 1, kWhole,
+                     is_direct ? guard_of(*call, next) : kAlways});
   };
   inputs_.graph.each_edge(method, [&](const program::CallEdge& edge) {
     if (edge.kind != program::CallEdge::Kind::kInitialise &&
@@ -147,6 +203,16 @@ void Propagation::select_within(const From& from, MethodId method, std::uint32_t
       runs(edge.to, edge.offset);
     }
   });
+  for (const program::Use use :
+       depth <= kPostingDepth ? program_.uses(method) : std::span<const program::Use>()) {
+    if (use.table() != dex::Table::kMethod || !covers(use.offset)) continue;
+    const std::string_view name = program_.text(program_.method({use.target}).name);
+    const auto is_verb = [&](std::string_view verb) { return name.starts_with(verb); };
+    if (hierarchy_.resolve(MethodId{use.target}) || std::ranges::none_of(kPostingVerbs, is_verb))
+      continue;
+    if (const auto call = place_of(constants_.bodies(), {method, use.offset}))
+      select_posted(by(use.offset), *call, depth);
+  }
   // Choosing which object to make chooses what a later call on it does.
   for (const program::Use use :
        depth == 0 ? program_.uses(method) : std::span<const program::Use>()) {

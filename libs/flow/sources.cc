@@ -46,10 +46,12 @@ bool reads_password(const FlowInputs& inputs, const std::set<Point>& fields, con
          (!fields.empty() && std::ranges::any_of(trace.origins(call, 0), is_set_up));
 }
 
-// Whether the app names one of the classes in a condition such as "a.B or c.D".
-bool names_a_class(const program::Hierarchy& hierarchy, std::string_view condition) {
+// Whether the app has one of the classes or capabilities in a condition such as "a.B or c.d".
+bool has_one_of(const FlowInputs& inputs, std::string_view condition) {
   return std::ranges::any_of(split(condition, ' '), [&](std::string_view word) {
-    return word != "or" && hierarchy.find_java(word);
+    const auto is_it = [&](const auto& use) { return use.second == word; };
+    return word != "or" && (inputs.constants.hierarchy().find_java(word) ||
+                            std::ranges::any_of(inputs.capabilities, is_it));
   });
 }
 
@@ -95,9 +97,7 @@ std::vector<Source> find_sources(const FlowInputs& inputs, const Models& models,
     const std::string& written = model.written->source();
     const auto [named, condition] = split_once(written, " if ");
     if (written != "uri" && !wanted(named)) continue;
-    if (condition.find('.') != std::string_view::npos &&
-        !names_a_class(constants.hierarchy(), condition))
-      continue;
+    if (condition.find('.') != std::string_view::npos && !has_one_of(inputs, condition)) continue;
     const bool is_password = written == "password.field";
     if (is_password && inputs.password_ids.empty() && password_fields.empty()) continue;
     for (const program::Site site : program.sites(model.method)) {

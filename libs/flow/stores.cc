@@ -1,5 +1,6 @@
 // Propagation through what outlives a call: preferences, files, tables and intents.
 #include <algorithm>
+#include <ranges>
 
 #include "base/split.h"
 #include "flow/intents.h"
@@ -12,13 +13,44 @@ using Kind = Node::Kind;
 
 // Where there are more places than this that an unknown key or address might mean, it means none.
 constexpr std::size_t kMostGuesses = 6;
-constexpr int kWrapperDepth = 3;
+// How many helpers may stand between a store and the code that chooses the key, and how many
+// callers each may have.
+constexpr std::size_t kWrapperDepth = 3;
+constexpr std::size_t kMostCallers = 64;
+constexpr std::int64_t kStepsPerKey = 8;
+constexpr std::int64_t kMostStepsToFindReaders = 2000;
 
-// The parameter that a helper passes on as a key, so that each of its callers can have its own.
-std::optional<std::uint32_t> passed_key(const Place& call, std::uint32_t slot) {
-  const auto origins = call.values->origins({call.index, slot});
-  if (origins.size() != 1 || !call.values->is_parameter(origins[0])) return std::nullopt;
-  return call.values->slot_of_parameter(origins[0]);
+bool is_settled(std::span<const PathStep> keys) {
+  return keys.size() == 1 && keys[0] != PathStep();
+}
+
+// Whether the operand may be made from a parameter, by the calls on it in its own method.
+bool comes_from_caller(const Place& user, std::uint32_t slot, int& budget) {
+  return std::ranges::any_of(user.values->origins({user.index, slot}), [&](Value value) {
+    const Place made = user.at(value);
+    if (made.is_parameter()) return true;
+    if (--budget < 0) return false;
+    const auto feeds = [&](const Place& call, std::uint32_t first) {
+      return call.is_call() &&
+             std::ranges::any_of(
+                 std::views::iota(std::min(first, call.operand_count()), call.operand_count()),
+                 [&](std::uint32_t given) { return comes_from_caller(call, given, budget); });
+    };
+    const auto fills_it = [&](Operand use) {
+      return use.slot == 0 && use.instruction < user.index && feeds(user.at(use.instruction), 1);
+    };
+    return feeds(made, 0) || std::ranges::any_of(user.values->uses(value), fills_it);
+  });
+}
+
+// Whether the caller of the last of `calls` could settle a key that the first uses.
+bool may_depend_on_caller(std::span<const Place> calls, std::uint32_t slot) {
+  if (calls.size() > kWrapperDepth) return false;
+  int budget = 32;
+  if (calls.size() == 1) return comes_from_caller(calls[0], slot, budget);
+  return std::ranges::any_of(
+      std::views::iota(0U, calls.back().operand_count()),
+      [&](std::uint32_t given) { return comes_from_caller(calls.back(), given, budget); });
 }
 
 }  // namespace
@@ -29,26 +61,79 @@ std::uint32_t Propagation::store_number(std::string_view name) {
   return number;
 }
 
+// What the key may be, if the calls were made one inside the next.
+std::vector<Constant> Propagation::names_in(KeyedCall& keyed) {
+  steps_ += kStepsPerKey;
+  for (std::size_t i = 0; i < keyed.calls.size(); ++i)
+    keyed.calls[i].caller = i + 1 < keyed.calls.size() ? &keyed.calls[i + 1] : nullptr;
+  return constants_.of(keyed.calls[0], keyed.slot);
+}
+
 void Propagation::put_in_store(const From& from, const Place& call, std::uint32_t store,
                                std::optional<std::uint32_t> key_slot, Path path) {
-  const auto passed =
-      key_slot && from.context != kNoNode ? passed_key(call, *key_slot) : std::nullopt;
-  if (passed) {
-    add(from, {Kind::kExit, from.context, call.method, kStored, path, (store * kSlots) + *passed});
+  if (key_slot) return put_by_key(from, {{call}, store, *key_slot}, path);
+  const MethodId library = ownership_.is_library(call.method) ? call.method : MethodId();
+  add(from, {Kind::kStore, kNoNode, library, store, path, PathStep::kAnyKey});
+}
+
+void Propagation::put_by_key(const From& from, KeyedCall keyed, Path path) {
+  const std::vector<Constant> names = names_in(keyed);
+  const std::vector<PathStep> keys = keys_among(names);
+  const MethodId method = keyed.calls.back().method;
+  if (!is_settled(keys) && from.context != kNoNode && !summaries_[from.context].callers.empty() &&
+      may_depend_on_caller(keyed.calls, keyed.slot)) {
+    keyed_calls_.push_back(std::move(keyed));
+    add(from, {Kind::kExit, from.context, method, kStored, path,
+               static_cast<std::uint32_t>(keyed_calls_.size() - 1)});
     return;
   }
-  for (const PathStep key : key_slot ? keys_at(call, *key_slot) : std::vector{PathStep()}) {
-    const MethodId library = ownership_.is_library(call.method) ? call.method : MethodId();
-    add(from, {Kind::kStore, kNoNode, library, store, path, key.id});
-  }
-  if (!key_slot || stores_[store] != "file") return;
+  const MethodId library = ownership_.is_library(method) ? method : MethodId();
+  for (const PathStep key : keys)
+    add(from, {Kind::kStore, kNoNode, library, keyed.store, path, key.id});
+  if (stores_[keyed.store] != "file") return;
   // Whoever lists the folder finds the file, whatever its name.
-  for (const Constant& file : constants_.of(call, *key_slot)) {
+  for (const Constant& file : names) {
     const std::vector<std::string_view> parts = split(file.value, '/');
     if (parts.size() < 2 || parts.end()[-2] == kUnknownPart) continue;
     add(from,
         {Kind::kStore, kNoNode, {}, store_number("folder"), path, paths_.key(parts.end()[-2])});
   }
+}
+
+void Propagation::put_for_caller(const From& from, const Place& caller, const Node& exit) {
+  KeyedCall keyed = keyed_calls_[exit.since];
+  if (!dispatch_.reflected(caller).empty()) return put_by_key(from.unbound(), keyed, exit.path);
+  keyed.calls.push_back(caller);
+  put_by_key(from, std::move(keyed), exit.path);
+}
+
+// Where the data goes on from in the method of the last of the calls, if they can find it. A helper
+// that reads whichever key it is given returns the data only to those who ask for this one.
+std::optional<Propagation::From> Propagation::find_readers(const From& from, KeyedCall& keyed,
+                                                           const Finds& finds) {
+  const std::vector<PathStep> keys =
+      keyed.calls.size() == 1 ? keys_at(keyed.calls[0], keyed.slot) : keys_among(names_in(keyed));
+  const bool is_found = std::ranges::any_of(keys, finds);
+  const MethodId method = keyed.calls.back().method;
+  const bool asks_callers =
+      !is_settled(keys) && steps_ < kMostStepsToFindReaders &&
+      (is_found || keys == std::vector{PathStep()}) && !inputs_.graph.is_handed_over(method) &&
+      may_depend_on_caller(keyed.calls, keyed.slot) && !dispatch_.callers(method).empty() &&
+      dispatch_.callers(method).size() <= kMostCallers;
+  if (!asks_callers) return is_found ? std::optional(from) : std::nullopt;
+  const Node way_in{Kind::kEntry, from.node, method, kLoaded + loads_++};
+  std::optional<From> inside;
+  for (const Place& call : dispatch_.callers(method)) {
+    keyed.calls.push_back(call);
+    if (const auto outside = find_readers(from, keyed, finds)) {
+      const From at = outside->by(hop_at(call));
+      const NodeId entry = add(at, way_in);
+      summaries_[entry].callers.push_back({at, call, call.index, true});
+      inside = {entry, entry, {}};
+    }
+    keyed.calls.pop_back();
+  }
+  return inside;
 }
 
 void Propagation::spread_store(const From& from, const Node& cell) {
@@ -71,32 +156,14 @@ void Propagation::spread_store(const From& from, const Node& cell) {
   // An app touches too many files for an unknown name to mean any of them.
   const bool may_guess = store != "file" && store != "folder" && reads.size() <= kMostGuesses;
   const PathStep stored{PathStep::Kind::kKey, cell.since};
-  const auto finds = [&](const Place& call, std::uint32_t slot) {
-    return std::ranges::any_of(keys_at(call, slot), [&](PathStep key) {
-      return may_guess ? key.meets(stored) : key == stored && key != PathStep();
-    });
+  const Finds finds = [&](PathStep key) {
+    return may_guess ? key.meets(stored) : key == stored && key != PathStep();
   };
-  // A helper that reads whichever key it is given returns the data only to those who ask for this
-  // one.
-  const std::function<bool(const Place&, std::uint32_t, int)> through_helper =
-      [&](const Place& call, std::uint32_t slot, int depth) {
-        const auto passed = depth < kWrapperDepth ? passed_key(call, slot) : std::nullopt;
-        const auto returns_it = [&](Operand use) {
-          return call.values->instruction(use.instruction).op == dex::Op::kReturn;
-        };
-        if (!passed || std::ranges::none_of(call.values->uses(call.index), returns_it))
-          return false;
-        for (const Place& caller : dispatch_.callers(call.method)) {
-          ++steps_;
-          if (!through_helper(caller, *passed, depth + 1) && finds(caller, *passed))
-            holds(from.by(hop_at(caller)), caller, cell.path);
-        }
-        return true;
-      };
   for (const auto& [call, move] : reads) {
     const auto slot = key_slot_of(call, move->from);
-    if (slot && move->how == Move::How::kSame && through_helper(call, *slot, 0)) continue;
-    if (!slot || finds(call, *slot)) carry(from.by(hop_at(call)), call, *move, cell.path);
+    KeyedCall keyed{{call}, cell.subject, slot.value_or(0)};
+    if (const auto reader = slot ? find_readers(from, keyed, finds) : from)
+      carry(reader->by(hop_at(call)), call, *move, cell.path);
   }
 }
 
@@ -110,12 +177,16 @@ void Propagation::send_intent(const From& from, const Place& call, std::uint32_t
   const bool is_named =
       paths_.starts_with(path, PathStep::Kind::kKey) && paths_.first(path) != PathStep();
   if (delivery.guessed && !is_named && delivery.components.size() > kMostGuesses) return;
+  const bool may_choose = !delivery.components.empty() && !ownership_.is_library(call.method);
+  const std::vector<Tag> tags =
+      may_choose ? tags_of_intent(constants_, call, slot) : std::vector<Tag>();
   for (const TypeId component : delivery.components)
-    deliver(from, component, "Landroid/content/Intent;", path);
+    deliver(from, component, "Landroid/content/Intent;", path, tags);
 }
 
 // Gives the data to each parameter of `type` in the component's callbacks, and to its getIntent().
-void Propagation::deliver(const From& from, TypeId component, std::string_view type, Path path) {
+void Propagation::deliver(const From& from, TypeId component, std::string_view type, Path path,
+                          std::vector<Tag> tags) {
   const TypeId wanted = hierarchy_.find(type);
   for (const MethodId callback : inputs_.graph.handed_over(component)) {
     if (ownership_.is_library(callback) ||
@@ -125,7 +196,8 @@ void Propagation::deliver(const From& from, TypeId component, std::string_view t
     }
     for (std::uint32_t slot = 1;
          const TypeId parameter : program_.parameters(program_.method(callback).proto)) {
-      if (parameter == wanted) hand_to(from, callback, slot, path);
+      for (Tag& tag : tags) tag.slot = slot;
+      if (parameter == wanted) hand_to(from, callback, slot, path, tags);
       ++slot;
     }
   }

@@ -9,16 +9,39 @@ constexpr std::size_t kArcsPerMethod = 64;
 
 }  // namespace
 
-Triggers::Triggers(const CallGraph& graph, const Ownership& ownership)
+Triggers::Triggers(const CallGraph& graph, const Ownership& ownership,
+                   const Refinements& refinements)
     : graph_(graph), program_(graph.hierarchy().program()) {
   collect_arcs();
   start_all();
-  // The answer to a request for permissions goes on with whatever made the request.
+  follow_permission_requests(ownership);
+  close_gates(refinements.find_gates(*this));
+  follow_handovers(refinements.find_handovers(*this));
+}
+
+void Triggers::close_gates(const std::vector<Gate>& gates) {
+  if (gates.empty()) return;
+  gates_.insert(gates.begin(), gates.end());
+  for (auto gate = gates_.begin(); gate != gates_.end();
+       gate = gates_.upper_bound({gate->first, UINT32_MAX})) {
+    const MethodId from = gate->first;
+    std::set<MethodId> open;
+    graph_.each_edge(from, [&](const CallEdge& edge) {
+      if (!gates_.contains({from, edge.offset})) open.insert(edge.to);
+    });
+    for (std::uint32_t i = first_[from.value]; i < first_[from.value + 1]; ++i)
+      arcs_[i].needs_user |= !open.contains(arcs_[i].to);
+  }
+  start_all();
+}
+
+// The answer to a request for permissions goes on with whatever made the request.
+void Triggers::follow_permission_requests(const Ownership& ownership) {
   std::vector<MethodId> askers;
   for (const MethodId request :
-       graph.hierarchy().methods_named(program_.find_string("requestPermissions"))) {
+       graph_.hierarchy().methods_named(program_.find_string("requestPermissions"))) {
     for (const Site site : program_.sites(request)) {
-      if (graph.is_rooted(site.method) && !ownership.is_library(site.method))
+      if (graph_.is_rooted(site.method) && !ownership.is_library(site.method))
         askers.push_back(site.method);
     }
   }
@@ -29,8 +52,26 @@ Triggers::Triggers(const CallGraph& graph, const Ownership& ownership)
   start_all();
 }
 
+// A callback needs the user if all that sets it going does, wherever its object was made.
+void Triggers::follow_handovers(const std::vector<Handover>& handovers) {
+  if (handovers.empty()) return;
+  for (const auto [from, callback] : handovers) {
+    handovers_.emplace(from, callback);
+    deferred_.insert(callback);
+  }
+  std::vector<Arc*> changed;
+  for (Arc& arc : arcs_) {
+    if (deferred_.contains(arc.to) && !std::exchange(arc.needs_user, true)) changed.push_back(&arc);
+  }
+  start_all();
+  handovers_.clear();
+  std::erase_if(deferred_, [&](MethodId callback) { return !needs_user(callback); });
+  for (Arc* arc : changed) arc->needs_user = deferred_.contains(arc->to);
+}
+
 bool Triggers::waits_for_user(MethodId entry) const {
-  return graph_.entries().needs_user(entry) || program_.method(entry).name == permission_answer_;
+  return graph_.entries().needs_user(entry) || deferred_.contains(entry) ||
+         program_.method(entry).name == permission_answer_;
 }
 
 void Triggers::collect_arcs() {
@@ -84,6 +125,8 @@ void Triggers::spread(MethodId entry) {
     pending.pop_back();
     for (std::uint32_t i = first_[from]; i < first_[from + 1]; ++i)
       raise(arcs_[i].to, arcs_[i].needs_user ? State::kAttended : states_[from]);
+    for (auto [next, end] = handovers_.equal_range({from}); next != end; ++next)
+      raise(next->second, states_[from]);
   }
 }
 

@@ -64,13 +64,14 @@ TEST(Catalogue, NamesOnlyClassesAndMethodsThatAndroidHas) {
     row.resize(5);
     table[row[0]] = row;
   }
-  // The table lists instance methods only.
+  // The table lists instance methods only, and lacks JobScheduler.enqueue of API 26.
   const auto statics = split(
       "<init> createFromPdu getMessagesFromIntent getLastOutgoingCall query getSerial "
       "rebootWipeUserData putInt putString setProcessDefaultNetwork v d i w e wtf println write "
       "newOutputStream newBufferedWriter walk walkFileTree list newDirectoryStream delete "
       "deleteIfExists getExternalStorageDirectory getExternalStoragePublicDirectory execv execve "
-      "loadDex load loadLibrary isDebuggerConnected forName getInstance newPlainText obtain",
+      "loadDex load loadLibrary isDebuggerConnected forName getInstance newPlainText obtain "
+      "decode move getContentUri fromSocket addResultsToIntent sleep enqueue",
       ' ');
   const Catalogue catalogue = must(Catalogue::load());
   for (const auto& [id, capability] : catalogue.by_id()) {

@@ -60,8 +60,8 @@ flows:
     to: sms.send
     implicit: true
     source: {method: La/Boot$1;->go()V, offset: 8}
-    sink: {method: La/Main;->tap()V, offset: 6}
-    routes: *boot
+    sink: {method: La/Main;->tap()V, offset: 6, code: send(new File(x))}
+    routes: {entry: {kind: receiver, component: a.Boot}, path: [{}, {}], user_action: true}
 )";
 
 Result<RuleSet> load(const test::Sources& files) {
@@ -136,7 +136,11 @@ TEST(Engine, TestsCodeAndTheRoutesToIt) {
       {"{uses: {capability: apps.finance}, at_least: 2}", "no match"},
       {"{flow: {from: sms.read}, where: {user_action: false}}", "4"},
       {"{flow: {to: sms.send}}", "no match"},
+      {"{flow: {from: private, to: outside}}", "4"},
       {"{flow: {to: sms.send, or_implicit: true}}", "6"},
+      {"{flow: {to: sms.send, or_implicit: true, avoiding: File}}", "no match"},
+      {"{flow: {to: outside, or_implicit: true}, where: {within: 1}}", "4"},
+      {"{flow: {to: outside, or_implicit: true}, where: {within: 2}}", "4, 6"},
       {"{flow: {to: sms.send, or_implicit: true}, where: {user_action: false}}", "no match"},
   });
 }
@@ -224,11 +228,12 @@ TEST(Leads, RankFlowsFirstAndKeepLibraryCodeButNotDeadCode) {
   for (const pb::Lead& lead : leads) {
     for (const auto& method : lead.methods()) methods.push_back(method.method());
   }
-  EXPECT_THAT(methods, ElementsAre("La/Boot;->run()V", "La/Main;->tap()V", "Llib/Sdk;->read()V"));
-  ASSERT_EQ(leads.size(), 2);
+  EXPECT_THAT(methods, ElementsAre("La/Boot;->run()V", "La/Main;->tap()V", "La/Boot$1;->go()V",
+                                   "Llib/Sdk;->read()V"));
+  ASSERT_EQ(leads.size(), 3);
   EXPECT_EQ(leads[0].behaviour(), "SMS/CALL");
   EXPECT_EQ(leads[0].flows(0).from(), "sms.read");
-  EXPECT_EQ(leads[1].title(), "Library code that reads SMS");
+  EXPECT_EQ(leads[2].title(), "Library code that reads SMS");
 }
 
 TEST(Leads, AreBoundedAndPaddingDoesNotDisplaceTheBest) {
@@ -239,7 +244,7 @@ TEST(Leads, AreBoundedAndPaddingDoesNotDisplaceTheBest) {
   const auto leads = rank_leads(bundle, must(Catalogue::load()));
   ASSERT_EQ(leads.size(), kMaxLeads);
   EXPECT_EQ(leads[0].methods(0).method(), "La/Boot;->run()V");
-  EXPECT_EQ(leads[1].methods_size(), kMaxMethodsInLead);
+  EXPECT_EQ(leads.back().methods_size(), kMaxMethodsInLead);
 }
 
 TEST(Capabilities, AreThoseOfTheAppsOwnReachableCode) {

@@ -126,3 +126,16 @@ capabilities:
     behaviour: Privilege Escalation
     patterns:
       - '(?i)(dirty_?c[o0]w|towelroot|framaroot|rageagainstthecage|gingerbreak|zergrush|psneuter|/dev/exynos-mem|^commit_creds$|^prepare_kernel_cred$)'
+
+  - id: command.output
+    summary: reads what a command prints
+    weight: 0
+    methods:
+      - Ljava/lang/Process;->getInputStream
+
+  - id: command.snoop
+    summary: holds a command that prints other apps' data
+    weight: 6
+    behaviour: Privacy Stealing
+    patterns:
+      - '(^|-c |/)(dumpsys (notification|account|clipboard|location)|content query|(cat|sqlite3) /data/(data|misc|system)/|logcat( |$))'

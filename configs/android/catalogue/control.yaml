@@ -63,7 +63,7 @@ capabilities:
     weight: 7
     behaviour: Abusing Accessibility
     patterns:
-      - '(?i)(^uninstall$|^force stop$|^deactivate( this device admin.*)?$|UninstallerActivity|DeviceAdminAdd$|InstalledAppDetails(Top)?$|settings:id/(force_stop|uninstall)_button)'
+      - '(?i)(^uninstall$|^force stop$|^deactivate( this device admin.*)?$|^app info$|^device admin(istrator| app)?s?$|UninstallerActivity|DeviceAdminAdd$|InstalledAppDetails(Top)?$|settings:id/(force_stop|uninstall)_button)'
 
   - id: keyboard.input
     summary: types into and reads text fields as a keyboard
@@ -138,6 +138,8 @@ capabilities:
       - Landroid/app/admin/DevicePolicyManager;->setApplicationHidden
       - Landroid/app/admin/DevicePolicyManager;->setPackagesSuspended
       - Landroid/app/admin/DevicePolicyManager;->setCameraDisabled
+      - Landroid/app/admin/DevicePolicyManager;->setMaximumTimeToLock
+      - Landroid/app/admin/DevicePolicyManager;->reboot
       - Landroid/app/admin/DevicePolicyManager;->addUserRestriction
       - Landroid/app/admin/DevicePolicyManager;->setPermissionGrantState
       - Landroid/app/admin/DevicePolicyManager;->setLockTaskPackages
@@ -255,3 +257,10 @@ capabilities:
     weight: 0
     methods:
       - Landroid/view/MotionEvent;->obtain(JJ
+
+  - id: input.dispatch
+    summary: hands a touch to a view
+    weight: 0
+    methods:
+      - Landroid/view/View;->dispatchTouchEvent
+      - Landroid/view/View;->onTouchEvent

@@ -96,7 +96,7 @@ capabilities:
     weight: 6
     behaviour: Bank Stealing
     patterns:
-      - '^(com|org|net|io|[a-z]{2})\.([a-z0-9_]+\.)*[a-z0-9_]*(bank|paypal|coinbase|binance|metamask|trustapp|revolut|wellsfargo|santander|bbva|barclays|hsbc|chase\.sig|bofa)[a-z0-9_]*(\.[a-z0-9_]+)*$'
+      - '^(com|org|net|io|[a-z]{2})\.([a-z0-9_]+\.)*[a-z0-9_]*(bank|wallet|finance|paypal|coinbase|binance|metamask|trustapp|revolut|wellsfargo|santander|bbva|barclays|hsbc|chase\.sig|bofa)[a-z0-9_]*(\.[a-z0-9_]+)*$'
 
   - id: apps.security
     summary: names a security app
@@ -105,6 +105,7 @@ capabilities:
     patterns:
       - '^(package:)?com\.(avast|kms\.free|kaspersky|eset|drweb|bitdefender|lookout|symantec|wsandroid|avira|antivirus|qihoo\.security|sophos|trendmicro)(\.[a-z0-9_.]+)?$'
       - '^(package:)?[a-z]+\.([a-z0-9_]+\.)*[a-z0-9_]*(antivirus|antimalware|mobilesecurity|malwarebytes)[a-z0-9_]*(\.[a-z0-9_]+)*$'
+      - '^([a-z]+[,|])*(antivirus|antimalware|mobilesecurity)([,|][a-z]+)*$'
 
   - id: network.state
     summary: reads the kind of connection

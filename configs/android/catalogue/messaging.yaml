@@ -198,8 +198,8 @@ capabilities:
     methods:
       - Landroid/app/RemoteInput;->addResultsToIntent
 
-  - id: text.code
-    summary: names one-time codes
+  - id: text.alert
+    summary: names a warning about money or security
     weight: 0
     patterns:
-      - '(?i)(^(otp|one.time.*|verification( code)?|security (code|alert)|bank)$|(\\d|\[0-9\])\{[4-8](,[4-8])?\})'
+      - '(?i)^(security alert|debited|withdrawn|subscription|charged)$'

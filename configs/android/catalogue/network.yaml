@@ -138,7 +138,7 @@ capabilities:
     weight: 6
     behaviour: Remote Control
     patterns:
-      - '([a-z2-7]{16}\.onion\b|\.ngrok(-free)?\.(io|app)\b|\.duckdns\.org\b|\.ddns\.net\b|\.portmap\.(io|host)\b|pastebin\.com/raw)'
+      - '([a-z2-7]{16}\.onion\b|\.ngrok(-free)?\.(io|app)\b|\.duckdns\.org\b|\.ddns\.net\b|\.portmap\.(io|host)\b|(paste|haste|ghost)bin\.[a-z.]+/raw|paste\.ee/r/|rentry\.(co|org)/)'
 
   - id: socket.local
     summary: talks over a local socket
@@ -214,11 +214,10 @@ capabilities:
     behaviour: Remote Control
 
   - id: web.unseen
-    summary: hides or touches a web view
+    summary: hides a web view
     weight: 0
     methods:
       - Landroid/webkit/WebView;->setVisibility
-      - Landroid/webkit/WebView;->dispatchTouchEvent
 
   - id: intent.address
     summary: puts an address in an intent
@@ -248,3 +247,9 @@ capabilities:
     behaviour: Bank Stealing
     patterns:
       - '(?is)(getElement|querySelector).{0,60}(passw|pwd).*\.value\b *([^ =]|$)'
+
+  - id: web.form
+    summary: holds a page with a form
+    weight: 0
+    patterns:
+      - '(?i)<(form|input)[ >]'

@@ -147,7 +147,7 @@ capabilities:
     patterns:
       - '(?i)(/data/data/(com\.whatsapp|org\.telegram|com\.facebook|com\.tencent\.mm|com\.viber|com\.skype|jp\.naver\.line|com\.android\.(chrome|providers))|WhatsApp/Databases|msgstore\.db)'
 
-  # Followed only in apps that can tell which other app is in front.
+  # Followed only in apps that can tell which other app is in front, or that ask for a secret.
   - id: text.field
     summary: reads a text field
     weight: 0
@@ -157,3 +157,8 @@ capabilities:
     weight: 0
     methods:
       - Landroid/content/ClipData;->newPlainText
+
+  # No API shows this: the data-flow analysis finds it.
+  - id: text.show
+    summary: shows or speaks text
+    weight: 0

@@ -96,6 +96,8 @@ capabilities:
       - Landroid/nfc/tech/IsoDep;->transceive
       - Landroid/nfc/tech/NfcA;->transceive
       - Landroid/nfc/tech/NfcB;->transceive
+      - Landroid/nfc/tech/NfcF;->transceive
+      - Landroid/nfc/tech/NfcV;->transceive
 
   - id: nfc.emulate
     summary: answers as an NFC card

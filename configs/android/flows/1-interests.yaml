@@ -12,7 +12,8 @@ interests:
     selects: [network.send, sms.send, log.write]
 
   # Private data that counts as a leak only where a rule finds more.
-  - from: [storage.shared, media.read, browser.read, cookies.read, keyboard.input, text.field, web.bridge]
+  - from: [storage.shared, media.read, browser.read, cookies.read, keyboard.input, text.field, web.bridge,
+           command.output]
     to: [network.send, sms.send]
   - from: [storage.shared, media.read]
     to: [file.delete, file.replace, file.write, content.delete, crypto.cipher, archive.write]
@@ -22,6 +23,13 @@ interests:
     to: [crypto.cipher, archive.write, web.bridge, link.open]
   - from: [sms.read]
     selects: [broadcast.abort, content.delete]
+  - from: [notification.read]
+    to: [text.show, clipboard.write]
+  - from: [clipboard.read]
+    to: [clipboard.write]
+    selects: [clipboard.write]
+  - from: [apps.list]
+    to: [package.uninstall]
   - from: [socket.read]
     to: [network.socket, network.send]
 
@@ -39,7 +47,7 @@ interests:
   - secondary: true
     from: [network.receive, sms.read]
     to: [clipboard.write, link.open, notification.reply, file.read, file.delete, settings.write,
-         apps.kill, input.inject]
+         apps.kill, input.inject, web.bridge]
     selects: [file.delete, content.delete, settings.write, apps.kill, input.inject, location.read]
 
 # A field of a class that the platform calls back is one cell for all its instances, since the

@@ -18,6 +18,8 @@ parameter_sources:
               Landroid/inputmethodservice/InputMethodService;->onKeyUp]
   - source: accessibility.read
     methods: [Landroid/accessibilityservice/AccessibilityService;->onKeyEvent]
+  - source: text.field
+    methods: [Landroid/text/TextWatcher;->afterTextChanged, Landroid/text/TextWatcher;->onTextChanged]
   - source: web.bridge
     methods: [Landroid/webkit/WebChromeClient;->onJsPrompt, Landroid/webkit/WebChromeClient;->onJsAlert]
     parameter: 2
@@ -138,7 +140,10 @@ models:
     methods: [Landroid/content/res/AssetManager;->open, Landroid/content/res/AssetManager;->openFd,
               Landroid/content/res/Resources;->openRawResource]
   - source: nfc.read
-    methods: [Landroid/nfc/tech/IsoDep;->transceive, Landroid/nfc/tech/NfcA;->transceive, Landroid/nfc/tech/NfcB;->transceive]
+    methods: [Landroid/nfc/tech/IsoDep;->transceive, Landroid/nfc/tech/NfcA;->transceive, Landroid/nfc/tech/NfcB;->transceive,
+              Landroid/nfc/tech/NfcF;->transceive, Landroid/nfc/tech/NfcV;->transceive]
+  - source: command.output if command.snoop
+    methods: [Ljava/lang/Process;->getInputStream]
 
   # These sources depend on a constant. `uri` is whichever capability the catalogue gives the URI.
   - source: uri
@@ -159,7 +164,7 @@ models:
       - {from: result, to: Landroidx/loader/app/LoaderManager$LoaderCallbacks;->onLoadFinished, parameter: 1}
   - source: uri
     methods: [Ljava/io/File;-><init>(Ljava/lang/String;]
-    moves: ["args ~> result"]
+    moves: ["args ~> result", "0 -> result"]
   - source: uri
     methods: [Ljava/io/FileInputStream;-><init>(Ljava/lang/String;, Ljava/io/FileReader;-><init>(Ljava/lang/String;]
   - source: sms.read if pdus
@@ -177,6 +182,7 @@ models:
   - source: >-
       text.field if android.accessibilityservice.AccessibilityService or android.app.usage.UsageStatsManager
       or android.app.ActivityManager$RunningTaskInfo or android.app.ActivityManager$RunningAppProcessInfo
+      or text.secret
     methods: [Landroid/widget/EditText;->getText]
     moves: ["this[=Text] -> result"]
   - source: keyboard.input if android.inputmethodservice.InputMethodService
@@ -185,6 +191,9 @@ models:
       - Landroid/view/inputmethod/InputConnection;->getExtractedText
       - Landroid/view/inputmethod/InputConnection;->getSurroundingText
       - Landroid/view/inputmethod/InputConnection;->getSelectedText
+  - source: keyboard.input if android.inputmethodservice.InputMethodService
+    methods: [Landroid/view/inputmethod/InputConnection;->commitText]
+    into: "0"
   - source: device.id if android_id
     methods: [Landroid/provider/Settings$Secure;->getString, Landroid/provider/Settings$System;->getString]
   - source: screen.capture if android.media.projection.MediaProjection

@@ -79,6 +79,12 @@ models:
   - methods: [Landroid/webkit/WebView;->evaluateJavascript]
     moves: ["0 ~> !web.bridge"]
 
+  - methods: [Landroid/widget/TextView;->setText]
+    moves: ["0 ~> !text.show", "0 -> this[=Text]"]
+  - methods: [Landroid/widget/Toast;->makeText, Landroid/speech/tts/TextToSpeech;->speak,
+              Landroid/app/Notification$Builder;->setContentText]
+    moves: ["args ~> !text.show"]
+
   - channel: socket.local
     methods: [Landroid/net/LocalSocket;->getOutputStream]
 
@@ -96,16 +102,18 @@ models:
     moves: ["result writes $file[0]", "0 ~> !file.replace"]
   - channel: file.write
     methods: [Ljava/io/RandomAccessFile;-><init>]
-    moves: ["result writes $file[0]", "$file[0] ~> result", "0[*] ~> result"]
+    moves: ["result writes $file[0]", "$file[0] ~> result", "0[*] ~> result", "0 ~> !file.replace"]
   - methods: [Ljava/io/File;->renameTo]
     moves: ["this ~> !file.replace", "this[*] ~> $file[0]"]
   - methods:
       - Ljava/nio/file/Files;->write*
       - Lkotlin/io/FilesKt;->write*
       - Lkotlin/io/FilesKt;->append*
-    moves: ["1 ~> !file.write", "1 ~> $file[0]"]
+    moves: ["1 ~> !file.write", "1 ~> $file[0]", "0 ~> !file.replace"]
   - methods: [Ljava/nio/file/Files;->copy]
-    moves: ["0 ~> !file.write", "0 ~> $file[1]"]
+    moves: ["0 ~> !file.write", "0 ~> $file[1]", "$file[0] ~> 1[*]", "0 ~> 1[*]"]
+  - methods: [Ljava/nio/file/Files;->move]
+    moves: ["0 ~> !file.replace", "0[*] ~> $file[1]"]
 
   - methods: [Ljava/io/File;->delete*]
     moves: ["this ~> !file.delete"]
@@ -193,7 +201,7 @@ models:
       - Ldalvik/system/DexFile;->loadDex
       - Ljava/lang/System;->load
       - Ljava/lang/Runtime;->load
-    moves: ["0 ~> !code.load", "$file[0] ~> !code.load"]
+    moves: ["0 ~> !code.load", "0[*] ~> !code.load", "$file[0] ~> !code.load"]
   - channel: package.install
     methods: [Landroid/content/pm/PackageInstaller$Session;->openWrite]
   - methods:

@@ -34,18 +34,23 @@ models:
     moves: ["1 -> result[=what]", "2 -> result[=arg1]", "3 -> result[=arg2]", "4 -> result[=obj]"]
   - methods: [Landroid/os/ResultReceiver;->send]
     callbacks: [{from: "1", to: Landroid/os/ResultReceiver;->onReceiveResult, parameter: 1}]
-  - methods: [Ljava/lang/Iterable;->forEach, Ljava/util/stream/Stream;->forEach, Ljava/util/Optional;->ifPresent,
+  - methods: [Ljava/lang/Iterable;->forEach, Ljava/util/stream/Stream;->forEach*, Ljava/util/Optional;->ifPresent,
               Ljava/util/concurrent/CompletableFuture;->thenAccept*]
     callbacks: [{from: "this[*]", to: Ljava/util/function/Consumer;->accept, on: "0"}]
   - methods: [Ljava/util/concurrent/CompletableFuture;->whenComplete*]
     callbacks: [{from: "this[*]", to: Ljava/util/function/BiConsumer;->accept, on: "0"}]
     moves: ["this -> result"]
+  - methods: [Ljava/util/concurrent/CompletableFuture;->handle*]
+    callbacks: [{from: "this[*]", to: Ljava/util/function/BiFunction;->apply, on: "0"}]
+    moves: ["0 ~> result[*]"]
   - methods: [Ljava/util/Observable;->notifyObservers]
     callbacks: [{from: "0", to: Ljava/util/Observer;->update, parameter: 1}]
   - methods: [Ljava/util/Map;->forEach]
     callbacks: [{from: "this[*]", to: Ljava/util/function/BiConsumer;->accept, parameter: 1, on: "0"}]
   - methods: [Ljava/util/stream/Stream;->map, Ljava/util/Optional;->map,
-              Ljava/util/concurrent/CompletableFuture;->thenApply*]
+              Ljava/util/stream/Stream;->flatMap, Ljava/util/Optional;->flatMap,
+              Ljava/util/concurrent/CompletableFuture;->thenApply*,
+              Ljava/util/concurrent/CompletableFuture;->thenCompose*]
     callbacks: [{from: "this[*]", to: Ljava/util/function/Function;->apply, on: "0"}]
     moves: ["this -> result", "0 ~> result[*]"]
   - methods: [Landroidx/lifecycle/LiveData;->setValue, Landroidx/lifecycle/LiveData;->postValue]
@@ -69,6 +74,7 @@ models:
   - methods:
       - Landroid/content/Context;->openFileInput
       - Ljava/util/Scanner;-><init>(Ljava/io/File;
+      - Ljava/util/zip/ZipFile;-><init>
       - Ljava/nio/file/Files;->read*
       - Ljava/nio/file/Files;->newInputStream
       - Ljava/nio/file/Files;->newBufferedReader
@@ -80,6 +86,9 @@ models:
     moves: ["$file[0] ~> result", "0[*] ~> result", "0 ~> !file.read"]
   - methods: [Ljava/io/File;->listFiles]
     moves: ["this ~> result", "$folder[this] ~> result"]
+    callbacks: [{from: this, to: Ljava/io/FileFilter;->accept, on: "0"}]
+  - methods: [Ljava/nio/file/Files;->walkFileTree]
+    callbacks: [{from: "0", to: Ljava/nio/file/FileVisitor;->visitFile}]
   - methods: [Landroid/content/Intent;->putExtra(Ljava/lang/String;Z]
     moves: ["1 -> $flags[0]", "1 -> this[0]", "this -> result"]
   - methods: [Landroid/content/Intent;->getBooleanExtra]

@@ -21,6 +21,7 @@ models:
       - Ljava/util/Scanner;->hasNext*
       - Ljava/io/File;->length
       - Ljava/io/File;->exists
+      - Ljava/io/File;->getName
       - Ljava/io/File;->getFreeSpace
       - Ljava/io/File;->getTotalSpace
       - Ljava/io/File;->getUsableSpace
@@ -59,12 +60,20 @@ models:
     callbacks: [{from: "0", to: Ljava/lang/Object;->toString}]
   - methods: [Ljava/lang/String;->getChars]
     moves: ["this ~> 2[*]"]
-  - methods: [Ljava/lang/String;->substring, Ljava/lang/CharSequence;->charAt, Landroid/database/Cursor;->get*]
+  - methods: [Ljava/lang/CharSequence;->charAt]
+    moves: ["this ~> result", "0 ~> result"]  # The text may be the table of an encoding.
+  - methods: [Ljava/lang/String;->substring, Landroid/database/Cursor;->get*]
     moves: ["this ~> result"]
   - methods: [Ljava/lang/Object;->clone, Ljava/util/Objects;->requireNonNull]
     moves: ["this -> result", "0 -> result"]
   - methods: [Ljava/lang/Throwable;->printStackTrace]
     moves: ["this ~> 0[*]"]
+  - methods: [Ljava/io/File;->getPath, Ljava/io/File;->getAbsolute*, Ljava/io/File;->getCanonical*,
+              Ljava/io/File;->toPath, Ljava/io/File;->toString, Ljava/nio/file/Path;->toFile]
+    moves: ["this ~> result", "this -> result"]
+  # A file's folder is on its path, and does not hold what was written to it.
+  - methods: [Ljava/io/File;->getParent(]
+    moves: ["this -> result"]
   - methods: [Ljava/lang/Class;->cast]
     moves: ["0 -> result"]
   - methods: [Ljava/lang/System;->arraycopy]

@@ -9,7 +9,14 @@ attack: [T1616]
 benign_uses: Apps that add a dialling prefix.
 match:
   any:
-    - uses: {capability: broadcast.result}
+    - all:
+        - uses: {capability: broadcast.result}
+        # A dialler may put a prefix before the number that was dialled.
+        - any:
+            - not: {flow: {from: calllog.read, to: ipc.send, sink_api: setResultData}}
+            - uses: {capability: broadcast.result, arguments: {position: 0, matches: '^\+?\d{3,}$'}}
+            - uses: {capability: network.receive}
+      same: entry
       where: {action: android.intent.action.NEW_OUTGOING_CALL}
     - uses: {capability: phone.control, api: redirectCall}
 tests: {matches: [call-redirect], near_misses: [call-redirect-twin]}

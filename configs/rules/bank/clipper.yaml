@@ -10,7 +10,13 @@ match:
     - uses: {capability: [clipboard.read, clipboard.watch]}
     - uses: {capability: clipboard.write}
     - any:
-        - uses: {capability: [wallet.address, wallet.pattern]}
+        - uses: {capability: wallet.address}
+        # A wallet may tidy an address that was copied, but it writes back the same one.
+        - all:
+            - uses: {capability: wallet.pattern}
+            - any:
+                - not: {flow: {from: clipboard.read, to: clipboard.write}}
+                - flow: {from: clipboard.read, to: clipboard.write, via: 'replace\w*\(.*, ("[^"]{6}|[^"])'}
         - all:
             - uses: {capability: clipboard.watch}
             - flow: {from: network.receive, to: clipboard.write}
@@ -19,6 +25,13 @@ match:
         - all:
             - uses: {capability: clipboard.watch}
             - uses: {capability: clipboard.text, arguments: {position: 1, matches: '^[^\s…]{16,}$'}}
+        # What was copied decides whether something else takes its place.
+        - all:
+            - flow: {from: clipboard.read, to: clipboard.write, or_implicit: true}
+            - any:
+                - uses: {capability: clipboard.text, arguments: {position: 1, matches: '^[^\s…]{6,}$'}}
+                - flow: {from: network.receive, to: clipboard.write}
+          where: {within: 6, library: false}
   same: entry
   where: {user_action: false}
 tests: {matches: [banker], near_misses: [wallet]}

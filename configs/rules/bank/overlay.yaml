@@ -10,7 +10,12 @@ attack: [T1417.002, T1418]
 benign_uses: Parental controls that show a web page.
 match:
   all:
-    - uses: {capability: [apps.foreground, accessibility.app]}
+    - any:
+        - uses: {capability: [apps.foreground, accessibility.app]}
+        - all:
+            - uses: {capability: apps.processes, api: AppProcesses}
+            - uses: {capability: [apps.finance, web.form, window.add]}
+          where: {library: false, within: 6}
       where: {user_action: false, background: true}
     - any:
         - uses: {capability: [window.add, ipc.send], api: 'Manager;->addView|startActivity'}
@@ -22,9 +27,16 @@ match:
         - all:
             - uses: {capability: web.load}
             # Ad SDKs do both.
-            - uses: {capability: [apps.foreground, accessibility.app]}
+            - uses: {capability: [apps.foreground, accessibility.app, apps.processes]}
               where: {library: false}
-            - not: {uses: {capability: web.load, arguments: {position: 0, matches: '^file:'}}}
+            # A fixed page may be a reminder, unless it holds a form or stands in for a bank's.
+            - any:
+                - uses: {capability: web.form}
+                - not: {uses: {capability: web.load, arguments: {position: 0, matches: '^(file:|[^…]+$)'}}}
+                - all:
+                    - uses: {capability: web.load, arguments: {position: 0, matches: '^https?:'}}
+                    - uses: {capability: apps.finance}
+                - flow: {from: apps.list, to: network.send, sink_api: loadUrl}
           where: {user_action: false, background: true}
   same: entry
 tests: {matches: [banker, overlay-form], near_misses: [wallet, overlay-form-twin]}

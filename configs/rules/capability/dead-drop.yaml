@@ -6,7 +6,7 @@ attack: [T1481.001]
 benign_uses: Small apps that keep their settings there.
 match:
   all:
-    - uses: {capability: network.hidden_host, value: pastebin}
+    - uses: {capability: network.hidden_host, value: 'bin\.|paste|rentry'}
     - uses: {capability: network.receive}
   same: entry
 tests: {matches: [survey], near_misses: [survey-twin]}

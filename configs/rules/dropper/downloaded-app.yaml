@@ -12,6 +12,10 @@ match:
     - all:
         - uses: {capability: network.download}
         - uses: {capability: [package.install, package.shell]}
+        # An intent for a notification installs nothing until it is tapped.
+        - any:
+            - uses: {capability: [ipc.send, command.exec], api: 'startActivity|java/lang/'}
+            - uses: {capability: package.install, api: PackageInstaller}
       where: {library: false}
     - all:
         - uses: {capability: network.receive}

@@ -1,8 +1,8 @@
 id: dropper/downloaded-code
 title: Loads code that it downloads
 summary: >-
-  Data from the network reaches a class loader, so the app can run code that no store or scanner has
-  seen.
+  Data from the network reaches a class loader, or a file that is then run, so the app can run code
+  that no store or scanner has seen.
 severity: suspicious
 behaviour: Stealthy Download
 category: trojan
@@ -11,6 +11,8 @@ benign_uses: Plug-in and hot-fix frameworks, and some ad SDKs.
 match:
   any:
     - flow: {from: network.receive, to: code.load}
+    - flow: {from: network.receive, to: command.exec, via: 'FileOutput|Files\.(copy|write)', avoiding: 'FileInputStream|FileReader'}
+      where: {user_action: false, library: false}
     # Data is not followed through Android's download manager.
     - all:
         - uses: {capability: network.download}

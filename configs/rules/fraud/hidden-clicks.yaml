@@ -2,7 +2,7 @@ id: fraud/hidden-clicks
 title: Clicks in a web page that nobody sees
 summary: >-
   A web view that is hidden, or that belongs to a service, is clicked by script or by made-up
-  touches.
+  touches, or runs a server's script.
 severity: suspicious
 behaviour: Ads
 category: adware
@@ -13,10 +13,12 @@ match:
     - uses: {capability: web.load}
     - any:
         - uses: {capability: web.click}
+        - flow: {from: network.receive, to: web.bridge, sink_api: evaluateJavascript}
+          where: {background: true, within: 6}
         - all:
-            - uses: {capability: web.unseen, api: dispatchTouchEvent}
+            - uses: {capability: input.dispatch}
             - uses: {capability: input.made_up}
-          same: class
+          where: {within: 6}
     - any:
         - uses: {capability: web.load}
           where: {background: true}

@@ -15,9 +15,13 @@ match:
             - uses: {capability: mining.terms}
               at_least: 2
             - uses: {capability: crypto.digest}
-          same: class
-          where: {background: true}
-    - uses: {capability: [command.exec, network.socket, network.send, code.native, web.load]}
+          where: {background: true, library: false, within: 6}
+    # A page of statistics names pools too, but does no work.
+    - any:
+        - uses: {capability: [command.exec, network.socket, code.native, code.load, web.load]}
+        - all:
+            - uses: {capability: network.send}
+            - uses: {capability: crypto.digest}
   same: entry
   where: {user_action: false}
 tests: {matches: [rooter], near_misses: [root_checker]}

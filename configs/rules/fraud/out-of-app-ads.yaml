@@ -38,7 +38,13 @@ match:
             - uses: {capability: window.add, api: 'Manager;'}
               where: {background: true}
         - any:
-            - uses: {capability: web.load}
+            - all:
+                - uses: {capability: web.load}
+                - not: {uses: {capability: web.load, arguments: {position: 0, matches: '^file:'}}}
+              same: method
+            - all:
+                - uses: {capability: ads.address}
+                - uses: {capability: network.receive}
             - all:
                 - any:
                     - flow: {from: network.receive, to: link.open, avoiding: 'File'}
@@ -46,7 +52,7 @@ match:
                     - uses: {capability: intent.address, arguments: {position: 1, matches: *link}}
                 - not: {uses: {capability: package.install}}
           where: {background: true}
-        - not: {uses: {capability: [apps.foreground, accessibility.app]}}  # See bank/overlay.
+        - not: {uses: {capability: [apps.foreground, accessibility.app, apps.finance, web.form]}}  # See bank/overlay.
       same: entry
       where: {library: false, within: 6}
   where: {user_action: false}

@@ -24,15 +24,16 @@ match:
               same: method
             - flow: {from: storage.shared, to: file.replace, sink_api: renameTo, avoiding: *copy}
             # It writes to the very file that it found.
-            - flow: {from: storage.shared, to: file.replace, avoiding: '"\.\w+"|getName\(', via: '\.list'}
+            - flow: {from: storage.shared, to: file.replace, avoiding: '"\.\w+"|"r"|InputStream\(', via: '\.list|\.walk'}
+            - flow: {from: media.read, to: file.replace, avoiding: '"\.\w+"|"r"|FileInputStream\(|File\(.*, '}
             - uses: {capability: ransom.note}
     # With a cipher of its own, it rewrites each file that it finds and renames it.
     - all:
         - flow: {from: storage.shared, to: file.write, via: ['\.list', 'InputStream\(']}
         - flow: {from: storage.shared, to: file.replace, sink_api: renameTo, via: '\.list', avoiding: *copy}
-        - flow: {from: storage.shared, to: file.replace, sink_api: Stream, avoiding: 'getName\('}
+        - flow: {from: storage.shared, to: file.replace, sink_api: Stream, avoiding: 'InputStream\('}
       where: {within: 6}
-    # Where the data cannot be followed.
+    # Where the data cannot be followed, a demand takes its place.
     - all:
         - uses: {capability: storage.shared}
           where: {library: false}
@@ -41,6 +42,7 @@ match:
             - uses: {capability: crypto.cipher}
             - uses: {capability: file.delete}
           same: class
+        - uses: {capability: ransom.note}
         - not: {flow: {from: storage.shared, to: crypto.cipher}}
   same: entry
   where: {user_action: false}

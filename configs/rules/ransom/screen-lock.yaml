@@ -18,6 +18,11 @@ match:
         - uses: {capability: [task.repeat, event.screen]}
       same: class
     - all:
+        - uses: {capability: admin.lock}
+        - uses: {capability: task.delay}
+      same: method
+      where: {background: true}
+    - all:
         - uses: {capability: ransom.note}
         - uses: {capability: [window.add, screen.pin, admin.lock], api: 'Manager;|LockTask'}
   where: {user_action: false}

@@ -9,7 +9,11 @@ category: trojan
 benign_uses: Device management and remote support.
 match:
   any:
-    - flow: {from: remote, to: [package.uninstall, admin.restrict, apps.kill, input.inject], or_implicit: true}
-    - flow: {from: remote, to: settings.write, sink_api: 'Secure|Global', or_implicit: true}
-  where: {user_action: false, background: true, library: false, within: 6}
+    - any: &orders
+        - flow: {from: remote, to: [package.uninstall, admin.restrict, apps.kill, input.inject], or_implicit: true}
+        - flow: {from: remote, to: settings.write, sink_api: 'Secure|Global', or_implicit: true}
+      where: {background: true, within: 6}
+    - any: *orders
+      where: {within: 3}
+  where: {user_action: false, library: false}
 tests: {matches: [remote-uninstall], near_misses: [remote-uninstall-twin]}

@@ -1,8 +1,8 @@
 id: remote/erase
 title: Erases contacts or calls unasked
 summary: >-
-  All contacts, calls or calendar entries are deleted from the background, or when a server or an
-  SMS says so.
+  All contacts, calls or calendar entries are deleted with no action by the user, or when a server
+  or an SMS says so.
 severity: suspicious
 behaviour: Remote Control
 category: trojan
@@ -14,6 +14,8 @@ match:
         - flow: {from: remote, to: [content.delete, contacts.read, calllog.read], or_implicit: true}
         - uses: {capability: content.delete}
           where: {background: true}
+        - uses: {capability: content.delete}
+          where: {library: false, within: 3}
     - uses:
         capability: content.delete
         code: 'null, null\)'  # Every row.

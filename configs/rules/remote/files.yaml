@@ -7,9 +7,13 @@ category: spyware
 attack: [T1533]
 benign_uses: Remote support, and collectors of logs.
 match:
-  all:
-    - flow: {from: remote, to: file.read, avoiding: 'OutputStream\(|Writer\(|File\(.*, |Dir\(|\.list'}
-    - uses: {capability: network.send, api: 'OutputStream|execute|newCall'}
+  any:
+    - all: &serves
+        - flow: {from: remote, to: file.read, avoiding: 'OutputStream\(|Writer\(|File\(.*, |Dir\(|\.list'}
+        - uses: {capability: network.send, api: 'OutputStream|execute|newCall'}
+      where: {background: true, within: 6}
+    - all: *serves
+      where: {within: 3}
   same: entry
-  where: {user_action: false, background: true, library: false, within: 6}
+  where: {user_action: false, library: false}
 tests: {matches: [file-on-demand], near_misses: [file-on-demand-twin]}

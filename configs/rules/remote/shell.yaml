@@ -13,5 +13,7 @@ match:
     - flow: {from: [remote, web.bridge], to: command.exec}
     - flow: {from: remote, to: command.exec, or_implicit: true}
       where: {background: true, library: false, within: 6}
+    - flow: {from: remote, to: command.exec, or_implicit: true}
+      where: {library: false, within: 3}
   where: {user_action: false}
 tests: {matches: [remote_commands], near_misses: [local_commands]}

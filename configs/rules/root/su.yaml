@@ -38,5 +38,13 @@ match:
         - not: {uses: {capability: root.check}}
       same: class
       where: {library: false}
+    # The word may reach a helper that runs it by a way that is not followed.
+    - all:
+        - uses: {capability: command.exec}
+        - uses: {capability: root.shell, value: '^su$'}
+        - not: {uses: {capability: command.exec, arguments: {position: 0}}}
+        - not: {uses: {capability: root.check}}
+      same: entry
+      where: {action: android.intent.action.BOOT_COMPLETED, library: false, within: 4}
   where: {user_action: false}
 tests: {matches: [rooter], near_misses: [root_checker]}

@@ -1,8 +1,8 @@
 id: sms/unasked
 title: Sends SMS unasked
 summary: >-
-  An SMS with a fixed number or a fixed text goes out with no action by the user, and is not a
-  reply.
+  An SMS goes out as the app or the device starts, or with a fixed number or text, with no action by
+  the user. It is not a reply.
 severity: suspicious
 behaviour: SMS/CALL
 category: trojan
@@ -18,6 +18,8 @@ match:
           same: entry
         - uses: {capability: sms.send}
           where: {action: [android.intent.action.BOOT_COMPLETED, android.intent.action.USER_PRESENT], within: 3}
+        - uses: {capability: sms.send}
+          where: {launcher: true, background: false, library: false, within: 3}
       where: {user_action: false}
     - not: {rule: [sms/premium, sms/forwarding, sms/to-contacts, remote/sms]}
 tests: {matches: [sms-command-location, premium-table], near_misses: [sms-forward-dynamic-twin, premium-table-twin]}

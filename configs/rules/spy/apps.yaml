@@ -1,8 +1,8 @@
 id: spy/apps
 title: Reports the installed apps from the background
 summary: >-
-  The list of apps leaves the device on a system event, or is searched for banks or security apps
-  first. Operators choose their targets this way.
+  The list of apps leaves the device with no screen open or on a timer, or is searched for banks or
+  security apps first. Operators choose their targets this way.
 severity: suspicious
 behaviour: Privacy Stealing
 category: spyware
@@ -12,9 +12,11 @@ match:
   any:
     - flow: {from: apps.list, to: outside}
       where: {background: true}
+    - flow: {from: apps.list, to: outside}
+      where: {entry: [application, provider]}
     - all:
         - flow: {from: apps.list, to: outside}
-        - uses: {capability: [apps.finance, apps.security]}
+        - uses: {capability: [apps.finance, apps.security, task.repeat]}
       same: class
   where: {user_action: false, library: false, within: 6}
 tests: {matches: [app-inventory], near_misses: [app-inventory-twin]}

@@ -12,6 +12,9 @@ match:
   any:
     - flow: {from: location.read, to: outside}
       where: {background: true, library: false}
+    # These run whenever the process starts, with or without a screen.
+    - flow: {from: location.read, to: outside}
+      where: {entry: [application, provider], library: false, within: 6}
     # On a screen, one fix may serve what the screen shows. A trail of them does not.
     - all:
         - flow: {from: location.read, to: outside}

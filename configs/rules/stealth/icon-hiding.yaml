@@ -35,4 +35,10 @@ match:
           - component: {launcher: true}
             at_least: 2
           - uses: {capability: component.toggle, arguments: {position: 1, equals: 1}}
+          - any:
+              - uses: {capability: component.toggle, arguments: [{position: 0, launcher: true}, {position: 1, equals: 1}]}
+              - not:
+                  uses:
+                    capability: component.toggle
+                    arguments: [{position: 0, launcher: false, matches: '^[^…]+$'}, {position: 1, equals: 1}]
 tests: {matches: [sms_thief], near_misses: [sms_reader, icon_picker]}
