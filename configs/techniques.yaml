@@ -705,7 +705,7 @@ techniques:
     name: Device Lockout
     tactics: [defense-evasion]
     minimum: reachable
-    shown_by: [admin.lock, admin.password, window.add, screen.pin, accessibility.act]
+    shown_by: [admin.lock, admin.password, window.add, screen.pin, accessibility.act, ransom.note]
     summary: Locks the user out of the device.
     keywords: >-
       lock device screen lockout lockNow locker overlay full-screen ransom note prevent user
@@ -945,7 +945,8 @@ techniques:
     name: Generate Traffic from Victim
     tactics: [impact]
     minimum: reachable
-    shown_by: [sms.send, phone.call, ads.show, web.load, web.click, web.script, intent.address, link.open, ipc.send]
+    shown_by: [sms.send, phone.call, ads.show, web.load, web.click, web.script, intent.address, link.open, ipc.send,
+               network.cellular]
     summary: >-
       Makes traffic that earns money: premium messages, subscriptions or false ad views.
     keywords: >-

@@ -205,6 +205,7 @@ capabilities:
       - com.google.android.gms.security.settings.VerifyAppsSettingsActivity
     patterns:
       - '(^| )(package_verifier_(enable|user_consent)|verifier_verify_adb_installs)( |$)'
+      - '(gms\.settings\.VERIFY_APPS_SETTINGS$|^Scan apps with Play Protect$)'
 
   - id: sound.mute
     summary: changes the ringer mode

@@ -32,7 +32,7 @@ capabilities:
     weight: 9
     behaviour: Ransom
     patterns:
-      - '(?i)(((files|photos|documents|data|phone|device) (have been |has been |are |is |were |was )?(now )?(encrypted|locked|blocked)|(encrypted|locked) (all )?your )(?s:.*)\b(pay\b|bitcoin|btc|ransom|monero)|\b(pay|send) .{0,60}\b(bitcoin|btc|monero|xmr)\b.{0,80}\bto (unlock|decrypt|recover|restore|get .{0,30}back)|\bpay .{0,60}to (decrypt|(unlock|recover|restore) your (files|phone|device)))'
+      - '(?i)(((files|photos|documents|data|phone|device) (have been |has been |are |is |were |was )?(now )?(encrypted|locked|blocked)|(encrypted|locked) (all )?your )(?s:.*)\b(pay\b|bitcoin|btc|ransom|monero|voucher)|\b(pay|send) .{0,60}\b(bitcoin|btc|monero|xmr)\b.{0,80}\bto (unlock|decrypt|recover|restore|get .{0,30}back)|\bpay .{0,60}to (decrypt|(unlock|recover|restore) your (files|phone|device)))'
 
   - id: wallet.address
     summary: holds a cryptocurrency address

@@ -126,3 +126,9 @@ capabilities:
     weight: 0
     methods:
       - Landroid/content/ContentResolver;->insert
+
+  - id: file.watch
+    summary: watches a folder
+    weight: 0
+    methods:
+      - Landroid/os/FileObserver;-><init>

@@ -52,7 +52,9 @@ match:
                     - uses: {capability: intent.address, arguments: {position: 1, matches: *link}}
                 - not: {uses: {capability: package.install}}
           where: {background: true}
-        - not: {uses: {capability: [apps.foreground, accessibility.app, apps.finance, web.form]}}  # See bank/overlay.
+        - any:  # See bank/overlay.
+            - not: {uses: {capability: [apps.foreground, accessibility.app, apps.finance, web.form]}}
+            - uses: {capability: ads.address}
       same: entry
       where: {library: false, within: 6}
   where: {user_action: false}

@@ -33,6 +33,11 @@ match:
         - flow: {from: storage.shared, to: file.replace, sink_api: renameTo, via: '\.list', avoiding: *copy}
         - flow: {from: storage.shared, to: file.replace, sink_api: Stream, avoiding: 'InputStream\('}
       where: {within: 6}
+    - all:
+        - flow: {from: media.read, to: file.write, via: 'InputStream\('}
+        - flow: {from: media.read, to: file.replace, sink_api: renameTo, avoiding: *copy}
+        - flow: {from: media.read, to: file.replace, sink_api: Stream, avoiding: 'InputStream\('}
+      where: {within: 6}
     # Where the data cannot be followed, a demand takes its place.
     - all:
         - uses: {capability: storage.shared}

@@ -25,5 +25,10 @@ match:
     - all:
         - uses: {capability: ransom.note}
         - uses: {capability: [window.add, screen.pin, admin.lock], api: 'Manager;|LockTask'}
+    # Its screen comes back as soon as it is left.
+    - all:
+        - uses: {capability: ransom.note}
+        - uses: {capability: ipc.send, api: startActivity}
+          where: {through: '->on(Pause|Stop|UserLeaveHint)\(', within: 2}
   where: {user_action: false}
 tests: {matches: [window-locker], near_misses: [window-locker-twin]}

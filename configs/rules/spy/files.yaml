@@ -22,5 +22,9 @@ match:
     - all:
         - flow: {from: storage.shared, to: network.send, via: *read, avoiding: *address}
         - flow: {from: storage.shared, to: network.send, via: '\.list(Files)?\(|Files\.(walk|list)'}
+    - all:
+        - flow: {from: storage.shared, to: network.send, via: *read, avoiding: *address}
+        - uses: {capability: file.watch}
+      same: class
   where: {user_action: false}
 tests: {matches: [photos-upload, gallery-upload], near_misses: [photos-upload-twin, gallery-upload-twin]}
