@@ -9,6 +9,7 @@
 
 #include "base/hash.h"
 #include "jobs/job_rows.h"
+#include "records/fingerprints.h"
 #include "store/reports.h"
 #include "store/timestamp.h"
 
@@ -61,6 +62,7 @@ Result<> add_copy(store::Store& store, pb::Report report, std::size_t i) {
 
 Result<> multiply(const std::filesystem::path& data_dir, std::size_t count) {
   store::Store store = TRIPOD_TRY(store::Store::open(data_dir, [](std::string_view) {}));
+  records::log_fingerprints(store);
   const auto originals = TRIPOD_TRY(store.scan(store::kReports, {}));
   if (originals.empty()) return fail("there is no report to copy");
   std::size_t bytes = 0;

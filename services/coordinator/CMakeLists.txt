@@ -24,7 +24,6 @@ tripod_program(tripodd
     daemon.cc
     desk.cc
     exposition.cc
-    fingerprints.cc
     gateway.cc
     local_model.cc
     lookups.cc

@@ -1,7 +1,6 @@
 #include "coordinator/office.h"
 
 #include "coordinator/conversations.h"
-#include "coordinator/fingerprints.h"
 #include "coordinator/model_calls.h"
 #include "coordinator/operations.h"
 #include "coordinator/records.h"
@@ -11,7 +10,6 @@ namespace tripod::coordinator {
 Result<> open_features(const Office& office) {
   serve_model_calls(office);
   open_conversations(office);
-  open_fingerprints(office);
   serve_records(office);
   serve_retention(office);
   return open_operations(office);

@@ -4,6 +4,7 @@
 #include "records/batches.h"
 #include "records/digest.h"
 #include "records/export.h"
+#include "records/fingerprints.h"
 #include "records/merge.h"
 #include "records/notes.h"
 #include "records/search.h"
@@ -58,6 +59,11 @@ void serve_records(const Office& office) {
   });
   desk.serve_aside<pb::SnapshotRequest>(
       [&store](const pb::SnapshotRequest& request, Stop) { return take_snapshot(store, request); });
+  records::log_fingerprints(store);
+  desk.serve<pb::FingerprintsRequest>(
+      [&store](const auto& request) { return records::read_fingerprints(store, request.after()); });
+  desk.serve<pb::RowsRequest>(
+      [&store](const auto& request) { return records::look_up_rows(store, request); });
   desk.serve<pb::StoreRequest>([&office](const pb::StoreRequest&) { return state_of(office); });
   desk.serve<pb::CaseRequest>(
       [&office](const pb::CaseRequest& request) { return edit_case(office, request); });

@@ -1,12 +1,11 @@
-#include "coordinator/fingerprints.h"
+#include "records/fingerprints.h"
 
 #include "base/hash.h"
 #include "jobs/allowances.h"
-#include "proto/similar.pb.h"
 #include "store/reports.h"
 #include "verdict/kinship.h"
 
-namespace tripod::coordinator {
+namespace tripod::records {
 namespace {
 
 // By row_key(). Rows are never changed or removed.
@@ -42,7 +41,11 @@ Result<> append(store::Batch& batch, const store::ReportChange& change) {
   return {};
 }
 
-Result<pb::Fingerprints> read_after(const store::Store& store, pb::LogMark mark) {
+}  // namespace
+
+void log_fingerprints(store::Store& store) { store.watch_reports(append); }
+
+Result<pb::Fingerprints> read_fingerprints(const store::Store& store, pb::LogMark mark) {
   if (mark.rows() != 0 &&
       (mark.chain().empty() ||
        TRIPOD_TRY(store.get(kRows, row_key(mark.rows() - 1))).chain() != mark.chain())) {
@@ -75,15 +78,4 @@ Result<pb::Relatives> look_up_rows(const store::Store& store, const pb::RowsRequ
   return found;
 }
 
-}  // namespace
-
-void open_fingerprints(const Office& office) {
-  const store::Store& store = office.store;
-  office.store.watch_reports(append);
-  office.clients.serve<pb::FingerprintsRequest>(
-      [&store](const auto& request) { return read_after(store, request.after()); });
-  office.clients.serve<pb::RowsRequest>(
-      [&store](const auto& request) { return look_up_rows(store, request); });
-}
-
-}  // namespace tripod::coordinator
+}  // namespace tripod::records
