@@ -37,7 +37,7 @@ install_build_packages() {
     libfmt-dev libopenblas-dev libprotobuf-dev libpsl-dev libre2-dev librocksdb-dev libseccomp-dev \
     libspdlog-dev libssl-dev libyaml-cpp-dev libzip-dev libzmq3-dev nlohmann-json3-dev \
     libcpp-httplib-dev libidn2-dev libunistring-dev libxxhash-dev libyara-dev zlib1g-dev \
-    libcapstone-dev libzstd-dev llvm-19-dev libmd4c-dev
+    libcapstone-dev liblz4-dev libzstd-dev llvm-19-dev libmd4c-dev
 }
 
 # What tests/fixtures/build_app.sh runs.

@@ -1,6 +1,6 @@
 # The functions that declare libraries, programs and built-in data.
 
-set(TRIPOD_READING archive apk dex native program flow listing extract binary)
+set(TRIPOD_READING archive apk dex native program flow listing scripts extract binary)
 set(TRIPOD_OVER_PROTOBUF rules knowledge llm verdict agents audit render bus store jobs records)
 set(TRIPOD_LAYERS base catalogue ${TRIPOD_READING} ${TRIPOD_OVER_PROTOBUF})
 

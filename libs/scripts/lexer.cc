@@ -1,0 +1,270 @@
+#include "scripts/lexer.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "base/lower_case.h"
+
+namespace tripod::scripts {
+namespace {
+
+using Visit = std::function<void(Token)>;
+
+constexpr std::size_t kLeastName = 3;
+
+bool is_word(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
+         c == '$' || static_cast<std::uint8_t>(c) >= 0x80;
+}
+
+// Where `mark` next stands, or else the end.
+std::size_t next(std::string_view text, std::string_view mark, std::size_t from) {
+  return std::min(text.find(mark, from), text.size());
+}
+
+// JavaScript, Dart and Lua.
+class Lexer {
+ public:
+  Lexer(std::string_view text, Syntax syntax, const Visit& visit)
+      : text_(text), syntax_(syntax), visit_(visit) {}
+
+  void run() {
+    while (at_ < text_.size()) {
+      const char c = text_[at_];
+      if (static_cast<std::uint8_t>(c) <= ' ') {
+        ++at_;
+      } else if (is_word(c)) {
+        word();
+      } else if (c == '"' || c == '\'' || (c == '`' && syntax_ == Syntax::kJavaScript)) {
+        open_string();
+      } else if (!(syntax_ == Syntax::kLua ? lua_form() : c == '/' && slash_form())) {
+        punctuation(c);
+      }
+    }
+  }
+
+ private:
+  // A string that waits for the expression inside it to end.
+  struct Interpolation {
+    std::string_view quote;
+    std::size_t braces = 0;
+  };
+
+  bool sees(std::string_view mark) const { return text_.substr(at_).starts_with(mark); }
+
+  void word() {
+    const std::size_t start = at_;
+    while (at_ < text_.size() && is_word(text_[at_])) ++at_;
+    const std::string_view name = text_.substr(start, at_ - start);
+    const bool is_member = last_ == "." || (last_ == ":" && syntax_ == Syntax::kLua);
+    if (is_member && name.size() >= kLeastName && name[0] > '9') visit_({name, Role::kName});
+    last_ = name;
+  }
+
+  void punctuation(char c) {
+    last_ = text_.substr(at_++, 1);
+    if (waiting_.empty()) return;
+    if (c == '{') ++waiting_.back().braces;
+    if (c != '}' || waiting_.back().braces-- > 0) return;
+    const std::string_view quote = waiting_.back().quote;
+    waiting_.pop_back();
+    string(quote, false);
+  }
+
+  void open_string() {
+    const bool is_dart = syntax_ == Syntax::kDart;
+    const bool is_triple = is_dart && sees(std::string(3, text_[at_]));
+    const std::string_view quote = text_.substr(at_, is_triple ? 3 : 1);
+    const bool is_raw = is_dart && last_ == "r" && text_[at_ - 1] == 'r';
+    at_ += quote.size();
+    string(quote, is_raw);
+  }
+
+  void string(std::string_view quote, bool is_raw) {
+    const bool interpolates = quote == "`" || (syntax_ == Syntax::kDart && !is_raw);
+    const bool is_one_line = quote.size() == 1 && quote != "`";
+    const std::size_t start = at_;
+    bool has_escapes = false;
+    std::size_t closer = 0;
+    for (; at_ < text_.size(); ++at_) {
+      const char c = text_[at_];
+      if (c == '\\' && !is_raw && at_ + 1 < text_.size()) {
+        has_escapes = true;
+        at_ += sees("\\\r\n") ? 2 : 1;
+      } else if (c == quote[0] && sees(quote)) {
+        closer = quote.size();
+      } else if (c == '\n' && is_one_line) {
+        closer = 1;
+      } else if (c == '$' && interpolates && sees("${")) {
+        waiting_.push_back({quote});
+        closer = 2;
+      }
+      if (closer > 0) break;
+    }
+    if (at_ > start) visit_({text_.substr(start, at_ - start), Role::kValue, has_escapes});
+    last_ = closer == 2 ? "{" : ")";
+    at_ += closer;
+  }
+
+  // A comment or a regular expression.
+  bool slash_form() {
+    if (sees("//")) {
+      at_ = next(text_, "\n", at_);
+    } else if (sees("/*")) {
+      at_ = next(text_, "*/", at_ + 2) + 2;
+    } else {
+      return syntax_ == Syntax::kJavaScript && expects_operand() && regular_expression();
+    }
+    return true;
+  }
+
+  bool expects_operand() const {
+    constexpr auto kWords = std::to_array<std::string_view>(
+        {"return", "typeof", "case", "in", "of", "else", "do", "void", "throw", "yield", "await"});
+    if (is_word(last_[0])) return std::ranges::count(kWords, last_) > 0;
+    const bool is_step = (last_ == "+" || last_ == "-") && at_ >= 2 && text_[at_ - 2] == last_[0];
+    return last_ != ")" && last_ != "]" && !is_step;
+  }
+
+  bool regular_expression() {
+    if (at_ < no_expression_before_) return false;
+    bool in_class = false;
+    std::size_t end = at_ + 1;
+    for (; end < text_.size() && text_[end] != '\n'; ++end) {
+      const char c = text_[end];
+      if (c == '\\') ++end;
+      in_class = c == '[' || (in_class && c != ']');
+      if (c != '/' || in_class) continue;
+      at_ = end + 1;
+      last_ = ")";
+      return true;
+    }
+    no_expression_before_ = end;
+    return false;
+  }
+
+  // A comment or a long string.
+  bool lua_form() {
+    const bool is_comment = sees("--");
+    const std::size_t bracket = at_ + (is_comment ? 2 : 0);
+    if (text_.substr(bracket).starts_with('[')) {
+      const std::size_t second = text_.find_first_not_of('=', bracket + 1);
+      if (second < text_.size() && text_[second] == '[') {
+        const std::size_t end =
+            next(text_, "]" + std::string(second - bracket - 1, '=') + "]", second);
+        if (!is_comment && end > second + 1) visit_({text_.substr(second + 1, end - second - 1)});
+        at_ = end + (second - bracket) + 1;
+        return true;
+      }
+    }
+    if (is_comment) at_ = next(text_, "\n", at_);
+    return is_comment;
+  }
+
+  std::string_view text_;
+  Syntax syntax_;
+  const Visit& visit_;
+  std::size_t at_ = 0;
+  std::string_view last_ = ";";  // The token before, with ")" for any literal.
+  std::vector<Interpolation> waiting_;
+  std::size_t no_expression_before_ = 0;
+};
+
+bool is_tag(std::string_view text, std::size_t at, std::string_view tag) {
+  return lower_case(text.substr(at, tag.size())) == tag;
+}
+
+// Visits the quoted values of the tag at `at`, and returns its end.
+std::size_t read_tag(std::string_view text, std::size_t at, const Visit& visit) {
+  for (std::size_t name = at; at < text.size() && text[at] != '>'; ++at) {
+    if (text[at] != '"' && text[at] != '\'') {
+      if (static_cast<std::uint8_t>(text[at]) <= ' ') name = at + 1;
+      continue;
+    }
+    const std::size_t end = next(text, text.substr(at, 1), at + 1);
+    const std::string_view value = text.substr(at + 1, end - at - 1);
+    if (is_tag(text, name, "on")) {
+      Lexer(value, Syntax::kJavaScript, visit).run();
+    } else if (!value.empty()) {
+      visit({value});
+    }
+    at = end;
+  }
+  return std::min(at + 1, text.size());
+}
+
+void read_html(std::string_view text, const Visit& visit) {
+  for (std::size_t at = next(text, "<", 0); at < text.size(); at = next(text, "<", at)) {
+    if (is_tag(text, at, "<!--")) {
+      at = next(text, "-->", at);
+      continue;
+    }
+    const bool is_script = is_tag(text, at, "<script");
+    const bool opens_tag = at + 1 < text.size() && is_word(text[at + 1]);
+    at = opens_tag ? read_tag(text, at, visit) : at + 1;
+    if (!is_script) continue;
+    const std::size_t start = at;
+    for (at = next(text, "</", at); at < text.size() && !is_tag(text, at, "</script");)
+      at = next(text, "</", at + 2);
+    Lexer(text.substr(start, at - start), Syntax::kJavaScript, visit).run();
+  }
+}
+
+// Takes a number of at most `digits` from the start of `raw`.
+std::uint32_t take_number(std::string_view& raw, std::size_t digits, int base) {
+  std::uint32_t number = 0;
+  const char* end =
+      std::from_chars(raw.data(), raw.data() + std::min(digits, raw.size()), number, base).ptr;
+  raw.remove_prefix(end - raw.data());
+  return number;
+}
+
+void append_character(std::uint32_t code, std::string& out) {
+  if (code > 0xffff) append_unit(0xd800 | ((code - 0x10000) >> 10 & 0x3ff), out);
+  append_unit(code > 0xffff ? 0xdc00 | (code & 0x3ff) : code, out);
+}
+
+// `raw` starts after a backslash, and loses the escape.
+void take_escape(std::string_view& raw, Syntax syntax, std::string& out) {
+  constexpr std::string_view kLetters = "bfnrtv";
+  constexpr std::string_view kControls = "\b\f\n\r\t\v";
+  const bool is_lua = syntax == Syntax::kLua;
+  const char c = raw[0];
+  if (c >= '0' && c <= (is_lua ? '9' : '7') && syntax != Syntax::kDart) {
+    out += static_cast<char>(take_number(raw, 3, is_lua ? 10 : 8));
+    return;
+  }
+  raw.remove_prefix(raw.starts_with("\r\n") ? 2 : 1);
+  if (c == 'u' && raw.starts_with('{')) {
+    raw.remove_prefix(1);
+    append_character(take_number(raw, 6, 16), out);
+    if (raw.starts_with('}')) raw.remove_prefix(1);
+  } else if (c == 'x' && is_lua) {
+    out += static_cast<char>(take_number(raw, 2, 16));
+  } else if (c == 'u' || c == 'x') {
+    append_unit(take_number(raw, c == 'u' ? 4 : 2, 16), out);
+  } else if (const std::size_t letter = kLetters.find(c); letter != std::string_view::npos) {
+    out += kControls[letter];
+  } else if (c != '\n' && c != '\r') {
+    out += c;
+  }
+}
+
+}  // namespace
+
+void each_token(std::string_view text, Syntax syntax, const Visit& visit) {
+  syntax == Syntax::kHtml ? read_html(text, visit) : Lexer(text, syntax, visit).run();
+}
+
+std::string unescape(std::string_view raw, Syntax syntax) {
+  std::string text;
+  while (!raw.empty()) {
+    const std::size_t plain = next(raw, "\\", 0);
+    text += raw.substr(0, plain);
+    raw.remove_prefix(std::min(plain + 1, raw.size()));
+    if (!raw.empty()) take_escape(raw, syntax, text);
+  }
+  return text;
+}
+
+}  // namespace tripod::scripts
