@@ -73,16 +73,3 @@ rare_in_libraries: [
   Ldalvik/system/DexClassLoader;, Ldalvik/system/InMemoryDexClassLoader;, Ljava/lang/Process,
   Ljava/lang/Runtime;, Ljava/net/DatagramSocket;, Ljava/net/HttpURLConnection;, Ljava/net/Socket;,
   Ljava/net/URL;, Ljava/net/URLConnection;]
-
-# An app with one of these files keeps its main logic where Tripod does not read.
-foreign_logic:
-  - {file: /libapp.so, what: compiled Dart}
-  - {file: flutter_assets/kernel_blob.bin, what: Dart kernel code}
-  - {file: index.android.bundle, what: a React Native bundle}
-  - {file: /libil2cpp.so, what: Unity scripts compiled to native code}
-  - {file: /Assembly-CSharp.dll, what: Unity scripts}
-  - {file: /libmonodroid.so, what: .NET assemblies}
-  - {file: /cordova.js, what: a Cordova or Capacitor web app}
-  - {file: /capacitor.config.json, what: a Capacitor web app}
-  - {file: /libcocos2djs.so, what: Cocos scripts}
-  - {file: /libcocos2dlua.so, what: Cocos scripts}

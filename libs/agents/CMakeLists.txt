@@ -1,6 +1,6 @@
 tripod_library(agents
   SOURCES alias.cc context.cc describe.cc digest.cc dossier.cc ending.cc excerpts.cc explorer.cc
-          manifest_analyzer.cc origins.cc prompts.cc prose.cc reviewer.cc summarizer.cc
+          frameworks.cc manifest_analyzer.cc origins.cc prompts.cc prose.cc reviewer.cc summarizer.cc
           surroundings.cc tools.cc
           analyst.cc challenge.cc discovery.cc gauntlet.cc
   USES base knowledge llm rules verdict)

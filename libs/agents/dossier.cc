@@ -6,6 +6,7 @@
 
 #include "agents/describe.h"
 #include "agents/excerpts.h"
+#include "agents/frameworks.h"
 #include "agents/surroundings.h"
 #include "agents/tools.h"
 #include "base/text.h"
@@ -40,6 +41,27 @@ std::string advice_on(const std::string& words, const Context& context, pb::Thre
     thread.add_playbooks(passage->playbook);
   }
   return advice.empty() ? advice : "\nFrom the team's playbooks, which may not fit:\n" + advice;
+}
+
+// Those of the lead, or for a question those of the app, each with its playbook.
+std::string frameworks_in(pb::ExploreTask& task, const Context& context, std::size_t max_bytes) {
+  pb::Thread& thread = *task.mutable_thread();
+  const Frameworks& frameworks =
+      thread.question().empty() ? thread.lead().frameworks() : task.bundle().frameworks();
+  const pb::ModelSettings& model = context.model.settings();
+  std::string advice;
+  if (model.profile() != pb::ModelSettings::paper &&
+      !verdict::lacks(model, pb::ModelSettings::knowledge)) {
+    for (const knowledge::Passage* passage :
+         playbooks_of(frameworks, context.resources.playbooks)) {
+      if (std::ranges::count(thread.playbooks(), passage->playbook) > 0) continue;
+      advice += '\n' + llm::neutralise(passage->text);
+      thread.add_playbooks(passage->playbook);
+    }
+  }
+  llm::Fence fence(max_bytes);
+  if (!verdict::lacks(model, pb::ModelSettings::semantics)) describe(frameworks, fence);
+  return advice + section("Frameworks", fence);
 }
 
 // The latest that fit, oldest first.
@@ -194,6 +216,7 @@ Result<std::string> write_dossier(const Context& context, const knowledge::Retri
       dossier += advice_on(words, context, thread);
     }
   }
+  dossier += frameworks_in(task, context, room / 8);
   dossier += earlier_in(thread, room / 4);
   dossier += question.empty() ? TRIPOD_TRY(facts_for_lead(context, thread.lead(), room))
                               : facts_for_question(task, room);

@@ -6,6 +6,7 @@
 
 #include "agents/describe.h"
 #include "agents/excerpts.h"
+#include "agents/frameworks.h"
 #include "agents/origins.h"
 #include "base/text.h"
 #include "knowledge/enterprise.h"
@@ -28,6 +29,7 @@ constexpr auto kTools = std::to_array<Tool>({{"function", pb::Query::method},
                                              {"strings", pb::Query::strings},
                                              {"leaks", pb::Query::leaks},
                                              {"manifest", pb::Query::manifest},
+                                             {"frameworks", pb::Query::frameworks},
                                              {"files", pb::Query::files},
                                              {"file", pb::Query::file},
                                              {"techniques", pb::Query::no_kind}});
@@ -60,6 +62,7 @@ void describe(const pb::Answer& answer, std::uint32_t offset, llm::Fence& fence)
   for (const pb::Flow& flow : answer.leaks()) agents::describe(flow, fence);
   agents::describe(answer.app(), fence);
   for (const pb::Binary& binary : answer.binaries()) agents::describe(binary, fence);
+  agents::describe(answer.frameworks(), fence);
   for (const pb::FileEntry& file : answer.files()) {
     fence.line("{} ({}, {} bytes)", file.name(), file.type(), file.size());
   }
@@ -77,7 +80,7 @@ bool is_analysis(pb::Query::Kind kind) {
 
 bool needs_subject(pb::Query::Kind kind) {
   return kind != pb::Query::strings && kind != pb::Query::leaks && kind != pb::Query::manifest &&
-         kind != pb::Query::files;
+         kind != pb::Query::files && kind != pb::Query::frameworks;
 }
 
 Result<std::string> look_up(pb::Query::Kind kind, const pb::Action& action, const Context& context,

@@ -8,5 +8,11 @@ tripod_library(extract
           fingerprint.cc method_facts.cc other_hashes.cc pattern_set.cc queries.cc
           session.cc subjects.cc indicators.cc indicators/hosts.cc indicators/mentions.cc
           indicators/usage.cc indicators/wallets.cc
-  USES apk catalogue flow listing
+          frameworks/bridge_names.cc frameworks/bridges.cc frameworks/describe.cc
+          frameworks/detect.cc frameworks/facts.cc frameworks/indicators.cc frameworks/queries.cc
+  USES apk catalogue flow listing scripts
   LINKS PkgConfig::re2 ${PSL_ARCHIVE} ${IDN2_ARCHIVE} ${UNISTRING_ARCHIVE})
+tripod_embed_yaml(tripod_extract framework_profiles PROTO app_frameworks.proto
+  MESSAGE FrameworkProfiles
+  FILES ${CMAKE_SOURCE_DIR}/configs/frameworks/profiles.yaml
+        ${CMAKE_SOURCE_DIR}/configs/frameworks/packers.yaml)

@@ -5,9 +5,9 @@
 #include "dex/integrity.h"
 #include "extract/fingerprint.h"
 #include "extract/flow_facts.h"
+#include "extract/frameworks/frameworks.h"
 #include "extract/indicator_facts.h"
 #include "extract/method_facts.h"
-#include "program/platform.h"
 #include "program/routes.h"
 
 namespace tripod::extract {
@@ -24,15 +24,10 @@ bool holds_code(const pb::FileEntry& file) {
 }
 
 void add_files(LoadedApp& app, pb::Bundle& bundle) {
-  std::vector<pb::FileEntry> files = app.package().files();
+  std::vector<pb::FileEntry> files = app.files();
   std::vector<std::string_view> natives;
   for (const pb::FileEntry& file : files) {
     if (file.type() == "elf") natives.emplace_back(file.name());
-    for (const pb::ForeignLogic& logic : program::framework().foreign_logic()) {
-      if (!file.name().ends_with(logic.file())) continue;
-      app.notes().major_gap("foreign-logic", file.name(),
-                            "the app's logic is " + logic.what() + ", which was not read");
-    }
   }
   if (!natives.empty() && app.libraries() == nullptr) {
     const std::string others =
@@ -88,6 +83,7 @@ void add_code_facts(LoadedApp& app, pb::Bundle& bundle) {
         (*bundle.add_flows() = describe_flow(app, citations, flow)).mutable_routes());
   }
   add_indicators(app, citations, bundle);
+  add_framework_facts(app, uses, bundle);
   auto routes = program::find_routes(app.triggers(), wanted, [&](MethodId method) {
     return app.ownership().is_library(method) ? kLibraryRoutes : kOwnRoutes;
   });

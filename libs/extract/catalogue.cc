@@ -1,59 +1,15 @@
 #include "extract/catalogue.h"
 
 #include <algorithm>
-#include <unordered_map>
 
-#include "base/text.h"
-#include "extract/pattern_set.h"
+#include "extract/string_matcher.h"
 
 namespace tripod::extract {
 namespace {
 
 using Kind = CatalogueUse::Kind;
 
-constexpr std::size_t kMaxValueBytes = 300;
 constexpr int kCitedHiddenStrings = 24;
-
-class StringMatcher {
- public:
-  StringMatcher(const pb::Catalogue& catalogue, Notes& notes) {
-    for (const pb::Capability& capability : catalogue.capabilities()) {
-      for (const std::string& whole : capability.strings()) wholes_.emplace(whole, &capability);
-      for (const std::string& uri : capability.uris()) uris_.emplace_back(uri, &capability);
-      for (const std::string& pattern : capability.patterns()) {
-        if (const Result<> added = patterns_.add(pattern)) {
-          pattern_owners_.push_back(&capability);
-        } else {
-          notes.gap("catalogue", capability.id(),
-                    "a pattern is not valid: " + added.error().message);
-        }
-      }
-    }
-    patterns_.compile();
-  }
-
-  template <class Found>
-  void match(std::string_view text, Found found) const {
-    const auto [first, last] = wholes_.equal_range(text);
-    for (auto whole = first; whole != last; ++whole) found(whole->second, Kind::kString);
-    if (text.find('/') != std::string_view::npos) {
-      for (const auto& [prefix, capability] : uris_) {
-        if (text.starts_with(prefix)) found(capability, Kind::kUri);
-      }
-    }
-    for (const int pattern : patterns_.match(text)) found(pattern_owners_[pattern], Kind::kString);
-  }
-
- private:
-  std::unordered_multimap<std::string_view, const pb::Capability*> wholes_;
-  std::vector<std::pair<std::string_view, const pb::Capability*>> uris_;
-  PatternSet patterns_;
-  std::vector<const pb::Capability*> pattern_owners_;
-};
-
-std::string bounded(std::string_view raw) {
-  return shorten(to_utf8(raw.substr(0, kMaxValueBytes + 4)), kMaxValueBytes);
-}
 
 }  // namespace
 
@@ -90,7 +46,7 @@ std::vector<CatalogueUse> find_catalogue_uses(LoadedApp& app) {
   for (program::StringId id{0}; id.value < program.string_count(); ++id.value) {
     if (std::ranges::none_of(program.sites(id), may_matter)) continue;
     matcher.match(program.text(id), [&](const pb::Capability* capability, Kind kind) {
-      const std::string text = bounded(program.text(id));
+      const std::string text = bounded_value(program.text(id));
       for (const program::Site site : program.sites(id))
         add(site.method, site.offset, capability, kind, text);
     });
@@ -99,9 +55,9 @@ std::vector<CatalogueUse> find_catalogue_uses(LoadedApp& app) {
   const auto hidden = std::ranges::find(capabilities, "text.hidden", &pb::Capability::id);
   for (int cited = 0; const flow::DecodedString& decoded : app.decoded().all()) {
     if (graph.is_rooted(decoded.method) && cited++ < kCitedHiddenStrings)
-      add(decoded.method, decoded.offset, &*hidden, Kind::kString, bounded(decoded.text));
+      add(decoded.method, decoded.offset, &*hidden, Kind::kString, bounded_value(decoded.text));
     matcher.match(decoded.text, [&](const pb::Capability* capability, Kind kind) {
-      add(decoded.method, decoded.offset, capability, kind, bounded(decoded.text));
+      add(decoded.method, decoded.offset, capability, kind, bounded_value(decoded.text));
     });
   }
   const auto key = [](const CatalogueUse& use) {

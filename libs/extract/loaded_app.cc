@@ -1,10 +1,15 @@
 #include "extract/loaded_app.h"
 
+#include "extract/frameworks/bridges.h"
 #include "flow/gates.h"
 #include "listing/listing.h"
 #include "program/handovers.h"
 
 namespace tripod::extract {
+
+const std::vector<pb::FileEntry>& LoadedApp::files() {
+  return files_ ? *files_ : files_.emplace(package_->files());
+}
 
 const program::Program& LoadedApp::program() {
   if (program_) return *program_;
@@ -48,11 +53,19 @@ const flow::Reflection& LoadedApp::reflection() {
   return reflection_ ? *reflection_ : reflection_.emplace(flow::find_reflection(constants()));
 }
 
+const Frameworks& LoadedApp::frameworks() {
+  if (frameworks_) return *frameworks_;
+  frameworks_ = std::make_shared<Frameworks>(Frameworks{find_frameworks(*this)});
+  for (const Framework& framework : frameworks_->found)
+    frameworks_->bridges.push_back(find_bridges(*this, framework));
+  return *frameworks_;
+}
+
 const program::CallGraph& LoadedApp::call_graph() {
   if (call_graph_) return *call_graph_;
   const std::vector<program::Link>& links = reflection().links;
   const program::LayoutNames names{layouts().click_handlers, layouts().classes};
-  entry_points_.emplace(hierarchy(), package_->app(), names, notes());
+  entry_points_.emplace(hierarchy(), package_->app(), names, notes(), roots_of(frameworks()));
   return call_graph_.emplace(hierarchy(), *entry_points_, links, notes());
 }
 

@@ -12,6 +12,8 @@
 
 namespace tripod::extract {
 
+struct Frameworks;
+
 class LoadedApp {
  public:
   // `catalogue` must outlive it, and is called only if an analysis needs it.
@@ -23,6 +25,7 @@ class LoadedApp {
   Notes& notes() { return package_->notes(); }
   const pb::Catalogue& catalogue() const { return catalogue_(); }
 
+  const std::vector<pb::FileEntry>& files();
   // Empty, with `code_error` set, if the code is past the stated limit.
   const program::Program& program();
   const std::string& code_error() const { return code_error_; }
@@ -33,6 +36,7 @@ class LoadedApp {
   const flow::DecodedStrings& decoded();
   flow::Constants& constants();
   const flow::Reflection& reflection();
+  const Frameworks& frameworks();
   const program::CallGraph& call_graph();
   const program::Triggers& triggers();
   // Null without a NativeSupport.
@@ -53,6 +57,8 @@ class LoadedApp {
   NativeSupport* native_;
   std::unique_ptr<NativeLibraries> libraries_;
   std::string code_error_;
+  std::optional<std::vector<pb::FileEntry>> files_;
+  std::shared_ptr<Frameworks> frameworks_;
   std::optional<program::Program> program_;
   std::optional<program::Hierarchy> hierarchy_;
   std::optional<program::ApiIndex> apis_;

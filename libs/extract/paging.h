@@ -5,6 +5,7 @@
 #include <span>
 
 #include "base/notes.h"
+#include "base/text.h"
 #include "proto/query.pb.h"
 
 namespace tripod::extract {
@@ -21,6 +22,22 @@ std::span<const typename Items::value_type> page(const Items& all, const pb::Que
       all.size() - start, query.limit() == 0 ? most : std::min(query.limit(), most));
   answer.set_next(start + size < all.size() ? start + size : 0);
   return std::span(all).subspan(start, size);
+}
+
+// Whatever the case of ASCII letters.
+inline bool holds(std::string_view text, std::string_view part) {
+  const auto lower = [](char byte) {
+    return byte >= 'A' && byte <= 'Z' ? byte + ('a' - 'A') : byte;
+  };
+  return !std::ranges::search(text, part, {}, lower, lower).empty();
+}
+
+inline pb::StringInfo string_info(std::string_view raw, std::size_t use_count) {
+  constexpr std::size_t kMaxStringBytes = 4096;
+  pb::StringInfo info;
+  info.set_value(shorten(to_utf8(raw.substr(0, kMaxStringBytes + 4)), kMaxStringBytes));
+  info.set_use_count(use_count);
+  return info;
 }
 
 // Copies anomalies and gaps into a Bundle or an Answer.

@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "extract/flow_facts.h"
+#include "extract/frameworks/frameworks.h"
 #include "extract/subjects.h"
 #include "program/authorship.h"
 
@@ -15,16 +16,8 @@ using program::MethodId;
 using program::Site;
 
 constexpr std::size_t kPageCodeUnits = 1 << 18;
-constexpr std::size_t kMaxStringBytes = 4096;
 constexpr std::size_t kListedUses = 3;
 constexpr int kMaxMembers = 2000;
-
-bool holds(std::string_view text, std::string_view part) {
-  const auto lower = [](char byte) {
-    return byte >= 'A' && byte <= 'Z' ? byte + ('a' - 'A') : byte;
-  };
-  return !std::ranges::search(text, part, {}, lower, lower).empty();
-}
 
 class Responder {
  public:
@@ -308,9 +301,7 @@ class Responder {
   }
 
   void add_string(std::string_view raw, std::span<const Site> sites) {
-    pb::StringInfo& info = *answer_.add_strings();
-    info.set_value(shorten(to_utf8(raw.substr(0, kMaxStringBytes + 4)), kMaxStringBytes));
-    info.set_use_count(sites.size());
+    pb::StringInfo& info = *answer_.add_strings() = string_info(raw, sites.size());
     for (const Site site : sites.first(std::min(sites.size(), kListedUses))) {
       *info.add_uses() = citations_.locate(site.method, site.offset);
     }
@@ -331,9 +322,17 @@ class Responder {
 }  // namespace
 
 Result<pb::Answer> answer_query(LoadedApp& app, const pb::Query& query) {
-  const auto ask_app = [&] { return Responder(app, query).respond(); };
-  NativeLibraries* libraries = app.libraries();
-  return libraries != nullptr ? libraries->answer(query, ask_app) : ask_app();
+  using Ask = std::function<Result<pb::Answer>()>;
+  const auto with_libraries = [&](const Ask& ask) {
+    NativeLibraries* libraries = app.libraries();
+    return libraries != nullptr ? libraries->answer(query, ask) : ask();
+  };
+  const Ask ask_app = [&] { return Responder(app, query).respond(); };
+  // A script may lie in a library, and so has the first claim to a name. A search ends in
+  // libraries.
+  if (query.kind() == pb::Query::method)
+    return answer_with_scripts(app, query, [&] { return with_libraries(ask_app); });
+  return with_libraries([&] { return answer_with_scripts(app, query, ask_app); });
 }
 
 }  // namespace tripod::extract

@@ -10,6 +10,7 @@ tripod_embed_yaml(tripod_knowledge techniques PROTO knowledge.proto MESSAGE Tech
   FILES ${CMAKE_SOURCE_DIR}/configs/techniques.yaml)
 tripod_embed_yaml(tripod_knowledge enterprise_techniques PROTO knowledge.proto
   MESSAGE TechniqueCatalogue FILES ${CMAKE_SOURCE_DIR}/configs/native/techniques.yaml)
-foreach(name accessibility droppers messages remote_control surveillance)
+foreach(name accessibility droppers messages remote_control surveillance
+             capacitor cocos cordova dotnet flutter react_native unity)
   tripod_embed(tripod_knowledge ${name}_playbook ${CMAKE_SOURCE_DIR}/configs/playbooks/${name}.md)
 endforeach()

@@ -18,6 +18,14 @@ std::string_view droppers_playbook();
 std::string_view messages_playbook();
 std::string_view remote_control_playbook();
 std::string_view surveillance_playbook();
+// Of frameworks.
+std::string_view capacitor_playbook();
+std::string_view cocos_playbook();
+std::string_view cordova_playbook();
+std::string_view dotnet_playbook();
+std::string_view flutter_playbook();
+std::string_view react_native_playbook();
+std::string_view unity_playbook();
 }  // namespace tripod::embedded
 
 namespace tripod::knowledge {
@@ -123,6 +131,13 @@ Result<Playbooks> Playbooks::load(const fs::path& overrides, const fs::path& dat
   texts["messages"].second = embedded::messages_playbook();
   texts["remote_control"].second = embedded::remote_control_playbook();
   texts["surveillance"].second = embedded::surveillance_playbook();
+  texts["capacitor"].second = embedded::capacitor_playbook();
+  texts["cocos"].second = embedded::cocos_playbook();
+  texts["cordova"].second = embedded::cordova_playbook();
+  texts["dotnet"].second = embedded::dotnet_playbook();
+  texts["flutter"].second = embedded::flutter_playbook();
+  texts["react_native"].second = embedded::react_native_playbook();
+  texts["unity"].second = embedded::unity_playbook();
   const auto read_folder = [&texts](const fs::path& folder, Source source) -> Result<> {
     for (const fs::path& file : TRIPOD_TRY(playbooks_in(folder))) {
       texts[to_utf8(file.stem().native())] = {source, TRIPOD_TRY(read_playbook(file))};

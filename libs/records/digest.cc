@@ -6,7 +6,6 @@
 #include "jobs/allowances.h"
 #include "records/batches.h"
 #include "records/clusters.h"
-#include "records/packers.h"
 #include "records/tallies.h"
 #include "store/index.h"
 #include "store/reports.h"
@@ -80,6 +79,17 @@ Likeness likeness_of(const pb::Report& report) {
           .instructions = report.coverage().code().instructions()};
 }
 
+// Failing a known one, the Application class that must load the missing components.
+std::string packer_of(const pb::Report& report) {
+  const auto known = std::ranges::find_if(report.frameworks(), &pb::AppFramework::packer);
+  if (known != report.frameworks().end()) return known->name();
+  const bool hollow = std::ranges::any_of(report.coverage().gaps(), [](const pb::Gap& gap) {
+    return gap.main_logic() && gap.kind() == "missing-component";
+  });
+  const std::string& stub = report.app().application_class();
+  return hollow && !stub.empty() ? "unnamed, with the stub " + stub : "";
+}
+
 auto badness(const Digest::Entry& entry) { return std::pair(entry.label(), entry.score()); }
 
 class Digester {
@@ -131,10 +141,7 @@ class Digester {
     signers_.push_back(report.signers().empty() ? "" : report.signers(0).sha256());
     last_report_ = std::max(last_report_, report.time());
     tallies_.add_report(report);
-    if (entry.label() == pb::Verdict::unknown) {
-      tallies_.add_unknown(report,
-                           packer_of(TRIPOD_TRY(store_.get(store::kBundles, sha256)), packers_));
-    }
+    if (entry.label() == pb::Verdict::unknown) tallies_.add_unknown(report, packer_of(report));
     return {};
   }
 
@@ -253,7 +260,6 @@ class Digester {
 
   const store::Store& store_;
   const jobs::Allowances allowances_;
-  const pb::Packers packers_ = built_in_packers();
   const std::size_t limit_;
   Digest digest_;
   Tallies tallies_;

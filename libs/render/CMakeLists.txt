@@ -1,7 +1,7 @@
 tripod_library(render
   SOURCES
     answer.cc facts.cc json.cc page.cc terminal.cc trail.cc words.cc
-    consensus.cc digest_tables.cc paths.cc report_tables.cc table.cc
+    consensus.cc digest_tables.cc framework_tables.cc paths.cc report_tables.cc table.cc
     csv.cc document.cc exchange.cc markdown.cc misp.cc navigator.cc stix.cc
     code_html.cc digest_html.cc finding_html.cc html.cc markup.cc report_html.cc widgets.cc
     browser_html.cc relatives.cc site.cc

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "render/framework_tables.h"
 #include "render/terminal.h"
 #include "render/words.h"
 
@@ -188,6 +189,7 @@ std::string terminal(const pb::Query& query, const pb::Answer& answer, const Sty
   Page page(style, Page::Urls::kAsTheyAre);
   page.field(0, "Error", answer.error());
   for (const pb::Binary& binary : answer.binaries()) put_binary(page, binary);
+  put_frameworks(page, answer.frameworks(), true);
   if (query.kind() == pb::Query::manifest && answer.error().empty() && answer.binaries().empty()) {
     put_manifest(page, answer.app());
     put_signers(page, answer.signers());

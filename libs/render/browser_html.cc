@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "render/code_html.h"
 #include "render/finding_html.h"
+#include "render/framework_tables.h"
 #include "render/site.h"
 
 namespace tripod::render {
@@ -58,10 +59,11 @@ class Browser {
  private:
   Html header() const {
     Html tabs;
-    const auto kinds = view_.is_binary
-                           ? std::vector{Query::binaries, Query::code, Query::strings, Query::leaks}
-                           : std::vector{Query::classes,  Query::manifest, Query::files,
-                                         Query::binaries, Query::strings,  Query::leaks};
+    const auto kinds =
+        view_.is_binary
+            ? std::vector{Query::binaries, Query::code, Query::strings, Query::leaks}
+            : std::vector{Query::classes,    Query::manifest, Query::files, Query::binaries,
+                          Query::frameworks, Query::strings,  Query::leaks};
     for (const auto kind : kinds) {
       tabs += html(R"(<a href="{}"{}>{}</a>)", paths_.to(kind),
                    kind == query_.kind() ? html(R"( aria-current="page")") : Html(),
@@ -89,6 +91,8 @@ class Browser {
     body += card("", "Strings", "", strings(answer.strings()));
     body += table_card(files(answer.files()), {.served = true});
     body += leaks(answer.leaks());
+    for (const Table& table : framework_tables(answer.frameworks(), paths_.sha256, paths_.origin))
+      body += table_card(table, {.served = true});
     if (query_.kind() == Query::file) {
       const std::string& bytes = answer.content();
       const bool is_text = bytes.find('\0') == std::string::npos;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "render/framework_tables.h"
 #include "render/paths.h"
 #include "render/table.h"
 
@@ -198,9 +199,12 @@ Table leads_table(const pb::Report& report) {
 }
 
 std::vector<Table> detail_tables(const pb::Report& report) {
-  return {gauntlet_table(report),  indicators(report),  unread(report),   rejected(report),
-          questions_table(report), leads_table(report), signers(report),  binaries_table(report),
-          anomalies(report),       children(report),    sightings(report)};
+  std::vector<Table> tables = framework_tables(report.frameworks(), report.sample().sha256());
+  tables.insert(tables.end(),
+                {gauntlet_table(report), indicators(report), unread(report), rejected(report),
+                 questions_table(report), leads_table(report), signers(report),
+                 binaries_table(report), anomalies(report), children(report), sightings(report)});
+  return tables;
 }
 
 }  // namespace tripod::render

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "proto/batch.pb.h"
-#include "render/table.h"
+#include "render/framework_tables.h"
 
 namespace tripod::render {
 namespace {
@@ -93,6 +93,7 @@ class ReportWriter {
       page_.section("Capabilities");
       page_.tab(2).wrap(join(report_.capabilities(), "; ")).end();
     }
+    put_frameworks(page_, report_.frameworks(), complete_);
     indicators();
     put_signers(page_, report_.signers());
     if (complete_ || is_binary(report_.sample())) put_table(page_, binaries_table(report_));

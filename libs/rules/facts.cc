@@ -29,7 +29,7 @@ std::vector<const pb::Bundle*> with_children(const pb::Bundle& bundle) {
 }
 
 bool can_run(const pb::MethodFacts& method, const pb::Bundle& bundle) {
-  return !method.routes().empty() || bundle.app().package().empty();
+  return !method.routes().empty() || method.script() || bundle.app().package().empty();
 }
 
 std::vector<Use> uses_in(const pb::MethodFacts& method) {

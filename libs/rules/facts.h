@@ -13,7 +13,8 @@ namespace tripod::rules {
 // The sample's own Bundle, and then those of the apps inside it.
 std::vector<const pb::Bundle*> with_children(const pb::Bundle& bundle);
 
-// Whether a route reaches `method`, or `bundle` is a DEX, any method of which its loader may call.
+// Whether a route reaches `method`, it is a script, or `bundle` is a DEX, any method of which its
+// loader may call.
 bool can_run(const pb::MethodFacts& method, const pb::Bundle& bundle);
 
 // A catalogued call or string. Exactly one of `call` and `string` is set.

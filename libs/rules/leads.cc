@@ -14,6 +14,7 @@ namespace {
 // Lighter capabilities are everywhere, so they only add to a lead that something else started.
 constexpr unsigned kLeadWeight = 3;
 constexpr int kMaxFlowsInLead = 6;
+constexpr int kMaxBridgesInLead = 3;
 constexpr int kMaxFlowsForClaim = 48;
 constexpr int kMaxUsesInMethod = 16;
 constexpr int kMaxRoutesToMethod = 3;
@@ -178,6 +179,27 @@ pb::Lead lead_of(std::span<const Candidate> members, const Catalogue& catalogue)
   return lead;
 }
 
+// Those whose scripts hold the lead's methods or can reach them, with only the bridges that do.
+void add_frameworks(const pb::Bundle& bundle, pb::Lead& lead) {
+  const auto is_in_lead = [&](const pb::CodePoint& point) {
+    return std::ranges::count(lead.methods(), point.method(), &pb::MethodFacts::method) > 0;
+  };
+  const bool has_script = std::ranges::any_of(lead.methods(), &pb::MethodFacts::script);
+  for (const pb::AppFramework& framework : bundle.frameworks()) {
+    pb::AppFramework brief;
+    brief.set_id(framework.id());
+    brief.set_name(framework.name());
+    for (const pb::AppFramework::Bridge& bridge : framework.bridges()) {
+      if (brief.bridges_size() < kMaxBridgesInLead &&
+          (std::ranges::any_of(bridge.uses(), is_in_lead) ||
+           std::ranges::any_of(bridge.abilities(), is_in_lead, &pb::AppFramework::Ability::at)))
+        *brief.add_bridges() = bridge;
+    }
+    if (!framework.packer() && (has_script || !brief.bridges().empty()))
+      *lead.add_frameworks() = std::move(brief);
+  }
+}
+
 // Those that start or end in `methods` and are new to `lead`, until it has `most`.
 void add_flows(const pb::Bundle& bundle, const std::set<std::string>& methods, int most,
                pb::Lead& lead) {
@@ -214,6 +236,7 @@ std::vector<pb::Lead> rank_leads(const pb::Bundle& bundle, const Catalogue& cata
         lead.set_score(lead.score() / (count + 1));
         lead.set_behaviour(std::string(behaviour));
         lead.set_origin(part->origin());
+        add_frameworks(*part, lead);
         rest = rest.subspan(size);
       }
     }

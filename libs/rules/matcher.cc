@@ -324,6 +324,7 @@ bool Matcher::passes(const pb::Where& where, const pb::Route& route, bool in_bac
   return allows(where.entry(), entry.kind()) && allows_one_of(where.action(), entry.actions()) &&
          agrees(where.has_exported(), where.exported(), entry.exported()) &&
          agrees(where.has_user_action(), where.user_action(), route.user_action()) &&
+         (!where.has_user_action() || route.user_action() || entry.kind() != pb::Entry::script) &&
          (!where.has_within() || std::cmp_less_equal(route.path_size(), where.within())) &&
          (!where.has_background() ||
           where.background() == (in_background || is_in_background(route))) &&

@@ -2,8 +2,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <memory>
 #include <map>
+#include <memory>
 
 #include "base/byte_reader.h"
 #include "scripts/cli_metadata.h"
@@ -102,9 +102,9 @@ class Assembly : public std::enable_shared_from_this<Assembly> {
 
  private:
   void read_method(std::uint32_t row, Bytes code, bool is_library) {
-    const std::uint32_t part = script_.add_part(
-        {member_name(Cli::kMethodDef << 24 | row), is_library,
-         [self = shared_from_this(), code] { return self->list(code); }});
+    const std::uint32_t part =
+        script_.add_part({member_name(Cli::kMethodDef << 24 | row), is_library,
+                          [self = shared_from_this(), code] { return self->list(code); }});
     each_reference(code, [&](std::uint32_t offset, auto, std::uint32_t token) {
       const bool is_literal = token >> 24 == kLiteralToken;
       if (is_literal || (!is_library && token >> 24 != Cli::kField))
@@ -121,7 +121,8 @@ class Assembly : public std::enable_shared_from_this<Assembly> {
   Script::Id id_of(std::uint32_t token) {
     const auto [known, is_new] = ids_.try_emplace(token, Script::kNone);
     const bool is_literal = token >> 24 == kLiteralToken;
-    if (is_new && script_.spend(is_literal ? units_of(token).size() : 1) && script_.problem().empty()) {
+    if (is_new && script_.spend(is_literal ? units_of(token).size() : 1) &&
+        script_.problem().empty()) {
       known->second = script_.intern(
           script_.keep(is_literal ? from_units(units_of(token), 2) : member_name(token)));
     }
@@ -157,11 +158,12 @@ class Assembly : public std::enable_shared_from_this<Assembly> {
     if (table == Cli::kField)
       return fmt::format("{}::{}", owner_name(row, 4), cli_.name(Cli::kField, row, 1));
     const std::uint32_t parent = cli_.cell(Cli::kMemberRef, row, 0);
-    return fmt::format("{}::{}",
-                       (parent & 7) > 1 ? "<generic>"
-                                        : type_name((parent & 1) != 0 ? Cli::kTypeRef : Cli::kTypeDef,
-                                                    parent >> 3),
-                       cli_.name(Cli::kMemberRef, row, 1));
+    return fmt::format(
+        "{}::{}",
+        (parent & 7) > 1
+            ? "<generic>"
+            : type_name((parent & 1) != 0 ? Cli::kTypeRef : Cli::kTypeDef, parent >> 3),
+        cli_.name(Cli::kMemberRef, row, 1));
   }
 
   Lines list(Bytes code) const {

@@ -39,7 +39,8 @@ class Store {
   Result<Bytes> unpack(Bytes packed) {
     ByteReader header(packed, 8);
     const std::uint32_t size = header.u32();
-    const std::string_view block = as_text(header.take(std::min<std::size_t>(header.remaining(), INT32_MAX)));
+    const std::string_view block =
+        as_text(header.take(std::min<std::size_t>(header.remaining(), INT32_MAX)));
     // The block's own length is in the index, so it is read until it has given `room` bytes.
     const auto unpack_into = [&](std::span<std::uint8_t> room) {
       const auto wanted = static_cast<int>(room.size());
@@ -76,7 +77,8 @@ Result<> read_assemblies(Script& script) {
     }
   }
   const bool is_marked = all.starts_with(kStore) || all.starts_with(kCompressed);
-  if (store.found() > 0 || is_marked) script.set_format(is_one ? ".NET assembly" : ".NET assemblies");
+  if (store.found() > 0 || is_marked)
+    script.set_format(is_one ? ".NET assembly" : ".NET assemblies");
   if (whole && store.found() == 0) return fail("no assembly in it can be read");
   return whole;
 }

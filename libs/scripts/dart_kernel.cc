@@ -23,7 +23,9 @@ std::uint32_t word_at(Bytes bytes, std::uint64_t offset) {
 std::string_view read_text(ByteReader& reader) { return as_text(reader.take(read_packed(reader))); }
 
 bool is_library(std::string_view uri) {
-  const auto holds = [&](std::string_view part) { return uri.find(part) != std::string_view::npos; };
+  const auto holds = [&](std::string_view part) {
+    return uri.find(part) != std::string_view::npos;
+  };
   return uri.starts_with("org-dartlang-sdk:") || holds("/packages/flutter/lib/") ||
          holds("/hosted/pub.dev/") || holds("/hosted/pub.dartlang.org/");
 }

@@ -17,6 +17,7 @@ using std::string_view_literals::operator""sv;
 constexpr std::string_view kMagic = "\xf5\xf5\xdc\xdc";
 constexpr std::size_t kVersionBytes = 32;
 constexpr std::size_t kMaxFeatureBytes = 1024;
+constexpr std::size_t kLeastPlain = 4;
 constexpr std::size_t kCheckedBytes = 64;
 // A run is believed after this many plain strings, and until this many others follow one another.
 constexpr std::size_t kProof = 8;
@@ -57,19 +58,38 @@ std::optional<Text> next_text(ByteReader& stream) {
   return std::nullopt;
 }
 
+bool is_plain(const std::optional<Text>& text) {
+  return text && text->width == 1 && text->units.size() >= kLeastPlain &&
+         is_ascii(text->units.first(std::min(text->units.size(), kCheckedBytes)));
+}
+
+// Whether `bytes` hold two strings, as they do if some other number was taken for their length.
+bool holds_strings(Bytes bytes) {
+  for (std::size_t at = 0; at < bytes.size(); ++at) {
+    ByteReader stream(bytes, at);
+    if (bytes[at] >= 0x80 && is_plain(next_text(stream)) && is_plain(next_text(stream)))
+      return true;
+  }
+  return false;
+}
+
 // The strings that follow one another from the start of `bytes`, if there are enough to be sure.
-std::vector<Text> run_at(Bytes bytes) {
+std::vector<Text> run_at(Script& script, Bytes bytes) {
   std::vector<Text> run;
   std::size_t plain = 0;
   std::size_t sure = 0;
   ByteReader stream(bytes);
   while (const std::optional<Text> text = next_text(stream)) {
-    const bool is_plain = text->width == 1 && text->units.size() >= (plain == 0 ? 1 : 4) &&
-                          is_ascii(text->units.first(std::min(text->units.size(), kCheckedBytes)));
-    if (!is_plain && (plain == 0 || run.size() - sure >= (plain < kProof ? 3 : kMostDoubts))) break;
+    if (is_plain(text)) {
+      ++plain;
+      sure = run.size() + 1;
+    } else if (const bool is_proven = plain >= kProof;
+               plain == 0 || run.size() - sure >= (is_proven ? kMostDoubts : kProof) ||
+               (!is_proven && text->units.size() > 2 * kCheckedBytes) ||
+               !script.spend(text->units.size()) || holds_strings(text->units)) {
+      break;
+    }
     run.push_back(*text);
-    if (is_plain) sure = run.size();
-    plain += is_plain ? 1 : 0;
   }
   run.resize(plain < kProof ? 0 : sure);
   return run;
@@ -78,15 +98,15 @@ std::vector<Text> run_at(Bytes bytes) {
 // With compressed pointers, as on 64-bit Android, strings are written into the snapshot's stream.
 void read_stream(Script& script, Bytes stream) {
   while (stream.size() > kProof) {
-    const std::vector<Text> run = run_at(stream);
+    const std::vector<Text> run = run_at(script, stream);
     for (const Text text : run) add(script, text);
     stream = run.empty() ? stream.subspan(1)
                          : stream.subspan(std::to_address(run.back().units.end()) - stream.data());
   }
 }
 
-// Otherwise they lie after it as the objects that they will be: tags, a hash, a length and the text.
-// One string that every snapshot has shows the order of those, and the class in the tags.
+// Otherwise they lie after it as the objects that they will be: tags, a hash, a length and the
+// text. One string that every snapshot has shows the order of those, and the class in the tags.
 void read_objects(Script& script, Bytes all) {
   constexpr std::string_view kKnown = "dart:core\0"sv;
   constexpr std::size_t kAlignment = 8;

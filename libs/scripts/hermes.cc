@@ -97,9 +97,9 @@ class Constants {
       left_ = (head & 0x80) != 0 ? (head & 0xf) << 8 | reader_.u8() : head & 0xf;
     }
     if (left_-- == 0) reader_.skip(UINT64_MAX);
-    Constant constant{tag_, 0,
-                      tag_ == Tag::kLong || tag_ == Tag::kShort ||
-                          (tag_ == Tag::kByte && has_byte_strings_)};
+    Constant constant{
+        tag_, 0,
+        tag_ == Tag::kLong || tag_ == Tag::kShort || (tag_ == Tag::kByte && has_byte_strings_)};
     if (tag_ == Tag::kDouble) constant.bits = reader_.u64();
     if (tag_ == Tag::kLong || tag_ == Tag::kInteger) constant.bits = reader_.u32();
     if (tag_ == Tag::kShort) constant.bits = reader_.u16();
@@ -151,8 +151,9 @@ class Hermes : public std::enable_shared_from_this<Hermes> {
 
   void read_functions() {
     for (std::uint32_t id = 0; id < file_.function_count; ++id) {
-      const std::uint32_t part = script_.add_part(
-          {.label = name_of(id), .list = [self = shared_from_this(), id] { return self->list(id); }});
+      const std::uint32_t part =
+          script_.add_part({.label = name_of(id),
+                            .list = [self = shared_from_this(), id] { return self->list(id); }});
       if (part == Script::kNone) return;
       const auto function = file_.function(id);
       if (function && !script_.spend(function->code.size())) continue;
@@ -198,7 +199,8 @@ class Hermes : public std::enable_shared_from_this<Hermes> {
   // Calls visit(key, value) for as long as it agrees. An array's elements have no keys.
   void each_constant(const Instruction& instruction, const auto& visit) const {
     const Opcode& opcode = *instruction.opcode;
-    const auto operands = std::span(instruction.operands).subspan(opcode.operands[1] == 'r' ? 2 : 1);
+    const auto operands =
+        std::span(instruction.operands).subspan(opcode.operands[1] == 'r' ? 2 : 1);
     std::uint64_t count = operands[1];
     Constants keys;
     Constants values(file_, file_.elements, operands[2]);
@@ -235,7 +237,8 @@ class Hermes : public std::enable_shared_from_this<Hermes> {
     using Tag = Constants::Tag;
     if (constant.is_string) return quote(text_of(constant.bits));
     if (constant.tag == Tag::kDouble) return fmt::to_string(std::bit_cast<double>(constant.bits));
-    if (constant.tag == Tag::kInteger) return fmt::to_string(static_cast<std::int32_t>(constant.bits));
+    if (constant.tag == Tag::kInteger)
+      return fmt::to_string(static_cast<std::int32_t>(constant.bits));
     if (constant.tag == Tag::kByte) return "undefined";
     return constant.tag == Tag::kNull ? "null" : fmt::to_string(constant.tag == Tag::kTrue);
   }

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "base/result.h"
 #include "base/bytes.h"
+#include "base/result.h"
 
 namespace tripod::scripts {
 

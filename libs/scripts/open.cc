@@ -51,9 +51,11 @@ void read_lua_bytecode(Script& script) {
     ByteReader reader(script.bytes(), at - (is_jit ? 1 : 0));
     const std::uint32_t size = is_jit ? reader.uleb128() - 5 : 0;
     const std::size_t start = reader.offset();
-    if (start >= run_end) run_end = std::find_if_not(all.begin() + start, all.end(), is_text) - all.begin();
+    if (start >= run_end)
+      run_end = std::find_if_not(all.begin() + start, all.end(), is_text) - all.begin();
     const std::string_view text = all.substr(start, is_jit ? size : run_end - start);
-    if (text.size() < kLeastRun || start + text.size() > run_end) continue;
+    if (text.size() < std::max<std::size_t>(kLeastRun, size) || start + text.size() > run_end)
+      continue;
     script.add_row("strings", script.intern(text), start, Role::kValue);
     at = start + text.size();
   }

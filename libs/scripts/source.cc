@@ -16,7 +16,8 @@ std::size_t line_size(std::string_view text) {
   if (const std::size_t end = most.find('\n'); end != std::string_view::npos) return end + 1;
   if (most.size() == text.size()) return most.size();
   for (const std::string_view marks : {";{}", ", "}) {
-    const auto* cut = std::find_first_of(most.begin() + kShortLine, most.end(), marks.begin(), marks.end());
+    const auto* cut =
+        std::find_first_of(most.begin() + kShortLine, most.end(), marks.begin(), marks.end());
     if (cut != most.end()) return cut + 1 - most.begin();
   }
   std::size_t size = kLongLine;

@@ -50,6 +50,7 @@ void add_facts(const pb::Bundle& part, bool is_child, pb::Report& report) {
   };
   add_with_origin(part.gaps(), *report.mutable_coverage()->mutable_gaps());
   add_with_origin(part.indicators(), *report.mutable_indicators());
+  add_with_origin(part.frameworks(), *report.mutable_frameworks());
   for (const pb::Anomaly& anomaly : part.anomalies()) {
     pb::Anomaly& added = *report.add_anomalies() = anomaly;
     if (is_child)

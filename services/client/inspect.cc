@@ -44,10 +44,11 @@ constexpr auto kViews = std::to_array<View>({
     {"callees", "METHOD", pb::Query::callees, {"points"}},
     {"class", "CLASS", pb::Query::class_info, {"classes"}},
     {"uses", "FIELD", pb::Query::field_uses, {"points"}},
-    {"search", "TEXT", pb::Query::search, {"strings", "names"}},
+    {"search", "TEXT", pb::Query::search, {"strings", "names", "points"}},
     {"leaks", "", pb::Query::leaks, {"leaks", "gaps"}},
-    {"strings", "", pb::Query::strings, {"strings"}},
+    {"strings", "[SCRIPT]", pb::Query::strings, {"strings"}},
     {"binaries", "", pb::Query::binaries, {"binaries", "anomalies", "gaps"}},
+    {"frameworks", "", pb::Query::frameworks, {"frameworks"}},
     {"files", "", pb::Query::files, {"files", "anomalies", "gaps"}},
     {"file", "NAME", pb::Query::file, {"content"}},
 });

@@ -158,7 +158,7 @@ TEST(Bundle, AComponentPlantedInALibraryIsTheAppsOwn) {
 TEST(Bundle, UnreadLogicIsAMajorGap) {
   EXPECT_THAT(major_gaps(App().bundle()), IsEmpty());
   Sources sources = app_sources();
-  sources["root/lib/arm64-v8a/libapp.so"] = "inert";
+  sources["assets/main.bundle"] = "var __BUNDLE_START_TIME__ = 0;";
   EXPECT_THAT(major_gaps(App(sources).bundle()), ElementsAre("foreign-logic"));
   sources = app_sources();
   sources["classes.smali"] = ".class Lstub/Loader;\n.super Ljava/lang/Object;";

@@ -44,7 +44,7 @@ def packed(build_app):
     files = {
         "AndroidManifest.xml": PACKED,
         "classes.smali": stub,
-        "assets/libjiagu_a64.so": "inert",
+        "assets/libjiagu_a64.so": "\0inert",
     }
     return build_app(files)
 

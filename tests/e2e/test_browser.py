@@ -189,7 +189,8 @@ def test_every_page_keeps_hostile_text_inert_and_fits(tripod, site, page, build_
     code = f"/sample/{sha256}/code?kind="
     paths = ["/", "/batches", "/samples", "/queue", f"/sample/{sha256}"]
     paths += ['/samples?q="><img src=x onerror=window.pwned=1>']
-    paths += [code + kind for kind in ("classes", "manifest", "files", "strings", "leaks")]
+    kinds = "classes", "manifest", "files", "frameworks", "strings", "leaks"
+    paths += [code + kind for kind in kinds]
     paths += [code + kind + "&subject=a.Inbox" for kind in ("class_info", "method", "callees")]
     paths += [f"/sample/{tripod.json('list', 'app.forwarder')[0]['sample']['sha256']}/similar?to={sha256}"]
     paths += [code + "search&subject=script", code + "file&subject=assets/page.html"]

@@ -61,7 +61,7 @@ def view(tripod, *arguments):
         (["callees", "app.test.Main->onCreate"], "points", "leak"),
         (["class", "app.test.Main"], "classes", "Landroid/app/Activity;"),
         (["uses", "Lapp/test/Main;->phone"], "points", LEAK),
-        (["search", "needle"], "strings names", LEAK),
+        (["search", "needle"], "strings names points", LEAK),
         (["leaks"], "leaks gaps", "Landroid/util/Log;->i"),
         (["strings"], "strings", "needle"),
         (["files"], "files anomalies gaps", "assets/a"),

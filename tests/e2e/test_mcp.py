@@ -104,6 +104,7 @@ def test_every_tool_is_listed_and_answers(tripod, report, transport, request, bu
         "find_field_uses": (reader | {"subject": "android.os.Build.MODEL"}, "La/B;->c()V"),
         "search_code": (sample | {"subject": ".invalid"}, ".invalid"),
         "list_strings": (sample, ".invalid"),
+        "list_frameworks": (sample, ""),
         "list_leaks": (sample, "sms.read -> network.send"),
         "list_files": (sample, "classes.dex"),
         "list_binaries": (sample, "Nothing was found"),

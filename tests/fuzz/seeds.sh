@@ -70,6 +70,7 @@ printf 'hxxp://user@[2001:db8::1]:80/a?b' >url.txt
 printf '203.0.113[.]0/24' >block.txt
 printf '2030-06-30T12:00:00.5+02:00' >time.txt
 seed records {export,url,block,time}.txt
+"$fixtures/../frameworks/formats.py" "$output/script"
 seed signing rsa.apk rsa.apk.stored verity.apk several.apk
 seed strings decoders.dex
 seed table app.apk.d/resources.arsc sparse.arsc

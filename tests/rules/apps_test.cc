@@ -1,6 +1,7 @@
 // Every built-in rule, through the real extractor, on the apps that its `tests` name: those in
 // apps/, and the probes of tests/probes. An app in apps/ is one smali file, whose "#|" lines are
-// the elements of its manifest's <application>, and whose "#>" lines are a layout.
+// the elements of its manifest's <application>, whose "#>" lines are a layout, and whose "#="
+// lines are a script.
 #include <gmock/gmock.h>
 
 #include <set>
@@ -35,16 +36,19 @@ std::string build(const std::string& name) {
   const std::string smali = must(read_file(apps / (name + ".smali")));
   std::string elements;
   std::string layout;
+  std::string script;
   std::istringstream lines(smali);
   for (std::string line; std::getline(lines, line);) {
     if (line.starts_with("#|")) elements += line.substr(2) + "\n";
     if (line.starts_with("#>")) layout += line.substr(2) + "\n";
+    if (line.starts_with("#=")) script += line.substr(2) + "\n";
   }
   test::Sources sources{
       {"AndroidManifest.xml", test::manifest("<application>" + elements + "</application>")},
       {"classes.smali", must(read_file(apps / "common.smali"))}};
   if (smali.find(".class") != std::string::npos) sources["classes2.smali"] = smali;
   if (!layout.empty()) sources["res/layout/main.xml"] = layout;
+  if (!script.empty()) sources["assets/main.bundle"] = script;
   std::string apk = test::build_app(sources);
   if (name == "tampered") apk[apk.rfind("PK\1\2") + 8] |= 1;
   return apk;
@@ -88,8 +92,9 @@ TEST(BuiltInRules, MatchTheirAppsAndNotTheirNearMisses) {
   }
   for (const auto& [app, report] : reports) {
     if (abusive.contains(app)) continue;
-    EXPECT_EQ(report.verdict().label(),
-              app == "packed" ? pb::Verdict::unknown : pb::Verdict::benign)
+    EXPECT_EQ(report.verdict().label(), app == "packed" || app == "script_feedback"
+                                            ? pb::Verdict::unknown
+                                            : pb::Verdict::benign)
         << app << ": " << report.verdict().reason();
   }
 }

@@ -213,6 +213,11 @@ capabilities:
     weight: 3
     behaviour: Remote Control
 
+  # Nor this: it is where a framework's script names a bridge that has a capability of weight 5 or more.
+  - id: script.bridge
+    summary: gives its scripts sensitive access through a plugin
+    weight: 4
+
   - id: web.unseen
     summary: hides a web view
     weight: 0

@@ -39,6 +39,8 @@ constexpr auto kQueryTools = std::to_array<QueryTool>({
      "Strings, classes and methods that hold a text"},
     {"list_strings", pb::Query::strings, nullptr, "Every string that code loads, and where"},
     {"list_leaks", pb::Query::leaks, nullptr, "Paths by which private data leaves the app"},
+    {"list_frameworks", pb::Query::frameworks, nullptr,
+     "Frameworks and packers, with their scripts and bridges. read_method takes a script's name"},
     {"list_files", pb::Query::files, nullptr, "The files in the app, with their types and sizes"},
     {"list_binaries", pb::Query::binaries, nullptr,
      "Native code: its format, sections, imports, exports and JNI functions"},

@@ -1,0 +1,25 @@
+# Commercial packers, by the classes of their stubs and by the binary files that they leave in an app.
+packers:
+  - {name: Alibaba, files: [libmobisec.so]}
+  - {name: APKProtect, files: [libAPKProtect.so, apkprotect.bin]}
+  - {name: AppGuard, files: [libAppGuard, AppGuard.dgc, classes.sox], classes: [Lcom/inca/security/Proxy/JNISoxProxy;]}
+  - {name: AppSealing, files: [libcovault, sealed1.dex], classes: [Lcom/inka/appsealing/AppSealingApplication;]}
+  - {name: AppSuit, files: [libAppSuit.so]}
+  - {name: Baidu, files: [libbaiduprotect, baiduprotect1.jar], classes: [Lcom/baidu/protect/StubApplication;]}
+  - {name: Bangcle, files: [libsecexe, libsecmain, libSecShell, bangcle_classes.jar, secData0.jar]}
+  - {name: DexProtector, files: [dp.arm, dp.x86, classes.dex.dat]}
+  - {name: DingXiang, files: [dsnstub000.vd], classes: [Lcom/security/inner/stub000/x;]}
+  - {name: DxShield, files: [libdxbase.so]}
+  - {name: Ijiami, files: [ijiami.dat, ijiami.ajm, IJMDal.Data, libijmDataEncryption]}
+  - {name: Jiagu, files: [libjiagu, libprotectClass.so], classes: [Lcom/stub/StubApp;]}
+  - {name: Kiro, files: [libkiroro.so]}
+  - {name: KiwiSec, classes: [Lcom/kiwivm/security/StubApplication;]}
+  - {name: LIAPP, files: [LIAPPClient.sc, LIAPPEgg]}
+  - {name: Manxi, files: [mxsafe.data], classes: [Lcom/manxi/shell/MXApplication;]}
+  - {name: Naga, files: [libddog.so, libchaosvmp.so, libxloader.so], classes: [Lcom/vdog/VDogApplication;]}
+  - {name: NetEase Yidun, files: [libnesec.so, nedata.db], classes: [Lcom/netease/nis/wrapper/Entry;]}
+  - {name: NQ Shield, files: [libnqshield.so]}
+  - {name: PangXie, files: [libnsecure.so], classes: [Lcom/merry/wapper/WapperApplication;]}
+  - {name: SecNeo, files: [libDexHelper, libdatajar.so]}
+  - {name: Tencent, files: [libshella-, libshellx-, libshell-super, libmobisecy.so, 0OO00l111l1l], classes: [Lcom/tencent/StubShell/TxAppEntry;]}
+  - {name: Virbox, classes: [Lvirbox/StubApp;]}

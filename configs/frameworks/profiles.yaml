@@ -1,0 +1,112 @@
+# App frameworks: the signs of each, where its logic lies, and how its scripts call Java.
+# proto/app_frameworks.proto explains the keys.
+frameworks:
+  - id: react_native
+    name: React Native
+    logic: JavaScript
+    classes: [Lcom/facebook/react/bridge/NativeModule;]
+    sources:
+      - {types: [hermes, ram], proves: true}
+      - {types: [text], endings: [.bundle, .jsbundle], holds: [__fbBatchedBridge, __BUNDLE_START_TIME__, "\n__d("], proves: true}
+      - {types: [text], folder: assets/js-modules/}
+      - {types: [text], folder: assets/, holds: [__fbBatchedBridge, __BUNDLE_START_TIME__]}
+      - {endings: [.android.bundle]}
+    bridges:
+      - {base: Lcom/facebook/react/bridge/NativeModule;, annotation: /ReactMethod;, name_getter: getName}
+      - {base: Lexpo/modules/kotlin/modules/Module;, dispatcher: definition, name_getter: definition}
+    library_bridges: [Lcom/facebook/react/]
+    boilerplate: [
+      reactnative.dev, reactjs.org, react.dev, fb.me/react, fburl.com, facebook.github.io, github.com/facebook/,
+      reactnavigation.org, docs.swmansion.com, github.com/software-mansion/, github.com/react-native-community/,
+      github.com/react-navigation/, docs.expo.dev, docs.expo.io, expo.fyi, github.com/expo/, redux.js.org,
+      redux-toolkit.js.org, react-native-async-storage.github.io, rnfirebase.io]
+
+  - id: flutter
+    name: Flutter
+    logic: Dart
+    classes: [Lio/flutter/embedding/engine/FlutterJNI;]
+    strings: [flutter/lifecycle]
+    sources:
+      - {types: [dill], proves: true}
+      - {types: [elf], endings: [/libapp.so, .part.so], proves: true}
+      - {types: [data], endings: [/libapp.so, /kernel_blob.bin]}
+      - {types: [elf], last_resort: true}
+    bridges:
+      - {base: Lio/flutter/plugin/common/MethodChannel$MethodCallHandler;, dispatcher: onMethodCall}
+    library_bridges: [flutter/, Lio/flutter/embedding/]
+    boilerplate: [
+      flutter.dev, flutter.io, dart.dev, dartlang.org, dartbug.com, pub.dev, github.com/flutter/,
+      github.com/dart-lang/, material.io]
+
+  - id: unity
+    name: Unity
+    logic: C#
+    classes: [Lcom/unity3d/player/UnityPlayer;]
+    sources:
+      - {types: [il2cpp], proves: true}
+      - {types: [pe], folder: bin/Data/Managed/, proves: true}
+      - {endings: [/global-metadata.dat, /Assembly-CSharp.dll]}
+    reflective: true
+    boilerplate: [unity3d.com, unity.com, github.com/Unity-Technologies/]
+
+  - id: dotnet
+    name: .NET
+    logic: C#
+    classes: [Lmono/android/Runtime;, Lmono/MonoRuntimeProvider;]
+    sources:
+      - {types: [assembly], proves: true}
+      - {types: [elf], endings: [.blob.so, /libassembly-store.so, .dll.so], proves: true}
+      - {types: [pe], folder: assemblies/}
+      - {types: [elf], endings: [/libmonodroid_bundle_app.so]}
+    reflective: true
+    boilerplate: [xamarin.com, github.com/xamarin/]
+
+  - id: capacitor
+    name: Capacitor
+    logic: a web app
+    classes: [Lcom/getcapacitor/BridgeActivity;, Lcom/getcapacitor/Plugin;, Lcom/getcapacitor/plugin/WebView;]
+    includes: cordova
+    sources:
+      - {endings: [/native-bridge.js], holds: [androidBridge], proves: true}
+      - {endings: [/capacitor.config.json], holds: ['"appId"'], proves: true}
+      - {folder: assets/, endings: [.js, .mjs, .html, .htm, .json]}
+    bridges:
+      - {base: Lcom/getcapacitor/Plugin;, annotation: /PluginMethod;, known_child: Lcom/getcapacitor/plugin/WebView;}
+      - {base: Lorg/apache/cordova/CordovaPlugin;, dispatcher: execute, known_child: Lorg/apache/cordova/CoreAndroid;}
+    library_files: [/native-bridge.js, /cordova.js]
+    library_bridges: [Lcom/getcapacitor/plugin/, Lorg/apache/cordova/CoreAndroid;]
+    boilerplate: [capacitorjs.com]
+
+  - id: cordova
+    name: Cordova
+    logic: a web app
+    classes: [Lorg/apache/cordova/CordovaWebView;]
+    strings: [_cordovaNative]
+    sources:
+      - {endings: [/cordova.js], holds: [PLATFORM_VERSION_BUILD_LABEL, cordova/exec], proves: true}
+      - {folder: assets/, endings: [.js, .mjs, .html, .htm, .json]}
+    bridges:
+      - {base: Lorg/apache/cordova/CordovaPlugin;, dispatcher: execute, known_child: Lorg/apache/cordova/CoreAndroid;}
+    library_files: [/cordova.js]
+    library_bridges: [Lorg/apache/cordova/CoreAndroid;, Lorg/apache/cordova/AllowListPlugin;, Lorg/apache/cordova/SplashScreenPlugin;]
+    boilerplate: [cordova.apache.org, github.com/apache/]
+
+  - id: cocos
+    name: Cocos
+    logic: JavaScript, Lua or C++
+    classes: [Lorg/cocos2dx/lib/Cocos2dxHelper;, Lorg/cocos2dx/lib/Cocos2dxActivity;, Lcom/cocos/lib/CocosHelper;]
+    sources:
+      - {types: [elf], endings: [/libcocos2djs.so, /libcocos2dlua.so, /libcocos2dcpp.so, /libcocos.so], holds: [Java_org_cocos2dx_lib_, Java_com_cocos_lib_], proves: true}
+      - {folder: assets/, endings: [.js, .jsc, .lua, .luac]}
+      - {types: [lua]}
+    reflective: true
+    library_files: [/cocos2d-jsb.js, /jsb-builtin.js, /jsb-engine.js, /jsb_boot.js, /cocos-js/cc.js, /web-adapter.js, /engine-adapter.js]
+    boilerplate: [cocos.com, cocos2d-x.org, github.com/cocos/, github.com/cocos-creator/, github.com/cocos2d/]
+
+# Of the languages and of libraries that most such apps hold.
+boilerplate: [
+  developer.mozilla.org, developer.apple.com, tc39.es, whatwg.org, unicode.org, ietf.org, babeljs.io,
+  github.com/zloirock/, momentjs.com, lodash.com, npms.io, openjsf.org, underscorejs.org, jquery.com,
+  vuejs.org, angular.io, angular.dev, angularjs.org, g.co/ng/, ionicframework.com, github.com/ionic-team/,
+  reactjs.org, react.dev, docs.microsoft.com, learn.microsoft.com, go.microsoft.com, msdn.microsoft.com,
+  aka.ms/dotnet, github.com/dotnet/, mono-project.com, tempuri.org]

@@ -1,0 +1,1 @@
+tripod_test(scripts SOURCES scripts_test.cc USES scripts)
