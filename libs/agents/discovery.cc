@@ -44,13 +44,21 @@ bool repeats(const pb::Finding& claim, const pb::Gauntlet::Claim& entry) {
 
 // For a tool that shows no offsets: that of the sensitive call or string that its line holds.
 std::optional<std::uint32_t> offset_of(const pb::Evidence& cited, const pb::Lead& lead) {
+  const auto holds = [&cited](const pb::CodePoint& at, std::string_view mark) {
+    return at.method() == cited.method() && !mark.empty() && cited.code().find(mark) != mark.npos;
+  };
+  const auto name_of = [](const pb::CodePoint& call) {
+    const std::string_view api = split_once(call.api(), "(").first;
+    return api.substr(api.rfind('>') + 1);
+  };
+  for (const pb::Flow& flow : lead.flows()) {
+    if (holds(flow.sink(), name_of(flow.sink()))) return flow.sink().offset();
+  }
   for (const pb::MethodFacts& facts : lead.methods()) {
-    if (facts.method() != cited.method()) continue;
     for (const rules::Use& use : rules::uses_in(facts)) {
-      const std::string_view api = split_once(use.at().api(), "(").first;
-      const std::string_view mark =
-          use.string != nullptr ? use.string->value() : api.substr(api.rfind('>') + 1);
-      if (!mark.empty() && cited.code().find(mark) != mark.npos) return use.at().offset();
+      if (holds(use.at(), use.string != nullptr ? use.string->value() : name_of(use.at()))) {
+        return use.at().offset();
+      }
     }
   }
   return std::nullopt;
@@ -102,6 +110,7 @@ class Survey {
     const std::string origin = thread_.lead().origin();
     verdict::Problems problems = TRIPOD_TRY(analyst_.verify(claim, origin));
     if (!problems.empty()) return problems;
+    rules::widen_lead(task_.bundle(), claim, *thread_.mutable_lead());
     for (pb::Evidence& cited : *claim.mutable_evidence()) {
       const std::optional<std::uint32_t> offset =
           analyst_.tool().has_addresses() ? cited.offset() : offset_of(cited, thread_.lead());
@@ -117,7 +126,6 @@ class Survey {
       cited.set_offset(*offset);
       cited.set_code(ours.methods(0).lines(*line).text());
     }
-    rules::widen_lead(task_.bundle(), claim, *thread_.mutable_lead());
     *thread_.mutable_claim() = std::move(claim);
     return verdict::verify_claim(thread_, context_.resources.techniques, context_.ask);
   }

@@ -97,6 +97,7 @@ Result<pb::Receipt> Submitter::enqueue(const Input& input, const pb::Sample& sam
   if (request_.rules_only || !settings_.model().url().empty()) {
     *submission.mutable_model() = settings_.model();
     submission.mutable_model()->clear_key();
+    if (request_.rules_only) submission.mutable_model()->clear_url();
   }
   if (!submission.has_model() && settings_.model().profile() == pb::ModelSettings::deep) {
     if (daemon.automatic() || daemon.settings().model().url().empty()) {

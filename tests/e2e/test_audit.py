@@ -71,7 +71,6 @@ def test_what_a_report_cites_is_checked_with_no_model(tripod, app, tmp_path):  #
 
 def test_the_analysts_reject_a_planted_claim_and_keep_a_true_one(tripod, app, model, tmp_path):  # noqa: F811
     path = write(tmp_path, REPORT)
-    tripod.run("scan", app, "--model-url", "")
     (audit,) = tripod.json("audit", path, app)
     assert about(audit, "deletes each message")["outcome"] == "rejected"
     for words in ("forwards the text", "harvests incoming SMS"):

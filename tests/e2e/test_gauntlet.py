@@ -186,11 +186,11 @@ def test_the_deep_profile_needs_a_model(tripod, app):  # noqa: F811
 
 
 def test_a_tool_with_no_offsets_takes_part(tripod, model, app, tmp_path):  # noqa: F811
-    decompiler = python_tool("print('class Inbox {\\n  post(m.getMessageBody());\\n}')")
+    decompiler = python_tool("print('class Inbox {\\n  out.write(text.getBytes());\\n}')")
     configure(tripod, tmp_path, decompiler, {"name": "baksmali", "disabled": True})
     found = claim(
         title=TRUE,
-        evidence=[{"method": RECEIVE, "offset": 2, "code": "getMessageBody("}],
+        evidence=[{"method": POST, "offset": 2, "code": "out.write("}],
         techniques=[],
         behaviour="Remote Control",
     )
@@ -198,7 +198,7 @@ def test_a_tool_with_no_offsets_takes_part(tripod, model, app, tmp_path):  # noq
     report = deep(tripod, app)
     assert report["gauntlet"]["tools"] == ["dexdump", "mine"]
     (kept,) = [finding for finding in report["findings"] if finding["title"] == TRUE]
-    assert "getMessagesFromIntent(intent)[0].getMessageBody()" in kept["evidence"][0]["code"]
+    assert (kept["evidence"][0]["offset"], kept["evidence"][0]["grade"]) == (0x13, "flows")
 
 
 def test_native_code_goes_to_the_two_objdumps(tripod, model):
