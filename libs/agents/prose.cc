@@ -67,6 +67,35 @@ bool names_are_shown(std::string_view sentence, std::string_view shown) {
   return true;
 }
 
+// Addresses, ports and phone numbers, which an analyst may act on.
+bool numbers_are_shown(std::string_view sentence, std::string_view shown) {
+  constexpr std::string_view kDigits = "0123456789";
+  constexpr int kFewestDigits = 4;
+  for (std::size_t start = 0, end = 0;
+       (start = sentence.find_first_of(kDigits, end)) != kNowhere;) {
+    end = std::min(sentence.find_first_not_of("0123456789.", start), sentence.size());
+    std::string_view number = sentence.substr(start, end - start);
+    number = number.substr(0, number.find_last_of(kDigits) + 1);
+    const bool is_in_name = start > 0 && in_name(sentence[start - 1]);
+    if (!is_in_name && std::ranges::count_if(number, is_digit) >= kFewestDigits &&
+        shown.find(number) == kNowhere) {
+      return false;
+    }
+  }
+  return true;
+}
+
+std::string with_straight_quotes(std::string_view text) {
+  std::string plain(text);
+  for (const auto& [curly, straight] : std::initializer_list<std::pair<std::string_view, char>>{
+           {"\u201c", '"'}, {"\u201d", '"'}, {"\u2018", '\''}, {"\u2019", '\''}}) {
+    for (std::size_t at = 0; (at = plain.find(curly, at)) != kNowhere;) {
+      plain.replace(at, curly.size(), 1, straight);
+    }
+  }
+  return plain;
+}
+
 bool quotations_are_shown(std::string_view sentence, std::string_view shown) {
   for (std::size_t open = 0; (open = sentence.find_first_of("\"`'", open)) != kNowhere; ++open) {
     if (open > 0 && in_name(sentence[open - 1])) continue;  // An apostrophe.
@@ -113,7 +142,8 @@ std::string keep_shown(std::string_view text, std::string_view shown) {
   std::set<std::string_view> said;
   return keep_if(text, [&](std::string_view sentence) {
     return said.insert(sentence).second && names_are_shown(sentence, shown) &&
-           quotations_are_shown(sentence, shown);
+           numbers_are_shown(sentence, shown) &&
+           quotations_are_shown(with_straight_quotes(sentence), shown);
   });
 }
 

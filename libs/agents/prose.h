@@ -12,8 +12,9 @@ namespace tripod::agents {
 // Split after each full stop, question mark or exclamation mark that a space or line break follows.
 std::vector<std::string_view> sentences(std::string_view text);
 
-// `text` without the sentences that hold a quotation, or a name of code or of a host, that is not
-// in `shown`, which is what the model was given of the sample. Repeated sentences go too.
+// `text` without the sentences that hold a quotation, a long number, or a name of code or of a
+// host, that is not in `shown`, which is what the model was given of the sample. Repeated sentences
+// go too.
 std::string keep_shown(std::string_view text, std::string_view shown);
 
 // `text` without the sentences that give the id, or as a proper noun the name, of any technique but

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "base/text.h"
+#include "llm/protocol.h"
 #include "llm/transport.h"
 #include "proto/knowledge.pb.h"
 
@@ -23,7 +24,7 @@ Result<std::string> post_patiently(const HttpRequest& request) {
   for (int retries = 0;; ++retries) {
     HttpResponse response = TRIPOD_TRY(transport.post(request));
     if (response.status == 200) return std::move(response.body);
-    const bool may_pass = response.status == 0 || response.status == 429 || response.status >= 500;
+    const bool may_pass = response.status == 0 || is_passing(response.status);
     if (may_pass && wait_to_retry(transport, response, retries)) continue;
     // The body is not quoted, since it may repeat the key.
     return response.status == 0 ? fail("{}", response.body) : fail("HTTP {}", response.status);

@@ -39,10 +39,6 @@ void add_reasoning(Kind::Backend backend, const std::string& effort, Json& body)
   }
 }
 
-bool is_passing(int status) {
-  return status == 408 || status == 409 || status == 429 || (status >= 500 && status != 501);
-}
-
 Reading outcome(Outcome outcome, std::string text, bool may_pass = false) {
   return {Reply{outcome, std::move(text)}, may_pass};
 }
@@ -149,6 +145,10 @@ void read_usage(const Json& usage, Reply& reply) {
 }
 
 }  // namespace
+
+bool is_passing(int status) {
+  return status == 408 || status == 409 || status == 429 || (status >= 500 && status != 501);
+}
 
 Dialect Dialect::of(Kind::Backend backend) {
   return {.backend = backend,

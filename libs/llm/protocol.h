@@ -36,4 +36,7 @@ struct Reading {
 // backend's own words, since it can reach a report.
 Reading read_response(const HttpResponse& response);
 
+// Whether a request that got this HTTP status may succeed later.
+bool is_passing(int status);
+
 }  // namespace tripod::llm

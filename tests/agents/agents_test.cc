@@ -439,15 +439,19 @@ TEST(Excerpts, ALongMethodIsShownAroundItsFocus) {
 }
 
 TEST(Prose, KeepsOnlySentencesThatNameWhatWasShown) {
-  const std::string shown = "La/Job;->go()V 4: Up.put(getBody(), \"real.invalid\") READ_SMS";
-  for (const char* kept : {"See La/Job;->go()V!", "It calls Up.put (e.g. twice) with getBody.",
-                           "It's \"suspicious\" that the user's text goes to `real.invalid`.",
-                           "It needs READ_SMS, for 2.5 text(s), like WhatsApp."}) {
+  const std::string shown =
+      "La/Job;->go()V 4: Up.put(getBody(), \"real.invalid\") READ_SMS 192.0.2.7";
+  for (const char* kept :
+       {"See La/Job;->go()V!", "It calls Up.put (e.g. twice) with getBody.",
+        "It's \"suspicious\" that the user's text goes to `real.invalid`.",
+        "It needs READ_SMS, for 2.5 text(s), like WhatsApp.", "It\u2019s sent to 192.0.2.7.",
+        "It is T1636.004, by \u201cgetBody\u201d."}) {
     EXPECT_EQ(keep_shown(kept, shown), kept);
   }
   for (const char* dropped :
        {"See La/Job;->gone.", "See La/Ghost;->go.", "It calls haunt().", "It uses getBod.",
-        "It posts to ghost.invalid.", "It says 'pay us now'.", "It needs SEND_SMS."}) {
+        "It posts to ghost.invalid.", "It says 'pay us now'.", "It needs SEND_SMS.",
+        "It posts to 192.0.2.9.", "It texts +15550100.", "It says \u201cpay us now\u201d."}) {
     EXPECT_EQ(keep_shown(dropped, shown), "");
   }
   EXPECT_EQ(keep_shown("It is bad. It is bad. It is bad. Truly.", shown), "It is bad. Truly.");

@@ -265,6 +265,26 @@ def test_a_lasting_failure_leaves_the_rules_report(tripod, backend, app, kind, r
     assert len({json.dumps(request) for request in backend.requests}) == len(backend.requests)
 
 
+NO_EMBEDDINGS = {
+    "llama_server: not started with --embeddings": (error(501, "Not supported"), 1),
+    "llama_server: no pooling": (error(400, "Pooling type 'none' is not OAI compatible"), 1),
+    "llama_server: more than a batch": (error(500, "input is too large to process", SOON), 4),
+    "openai: wrong key": (error(401, f"Incorrect API key: {KEY}"), 1),
+}
+
+
+@pytest.mark.parametrize(("kind", "response", "tries"), cases(NO_EMBEDDINGS))
+def test_an_endpoint_that_gives_no_embeddings_says_so(tripod, backend, kind, response, tries):
+    backend.serve(tripod, kind).answer = lambda request: response
+    tripod.env |= {"TRIPOD_MODEL_EMBEDDINGS_URL": backend.url, "TRIPOD_MODEL_KEY": KEY}
+    errors = tripod.run("knowledge", "search", "reads SMS", status=2).stderr
+    assert f"HTTP {response.status}; check model.embeddings_url" in errors
+    assert KEY not in errors
+    assert len(backend.requests) == tries
+    # What OpenAI refuses, and what Ollama would cut.
+    assert all(0 < len(text.encode()) < 1024 for text in backend.requests[0]["input"])
+
+
 def has(name):
     return lambda request: name in request
 
