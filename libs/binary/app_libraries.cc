@@ -194,7 +194,8 @@ class AppLibraries final : public extract::NativeLibraries {
     std::ranges::stable_sort(wanted, {}, &pb::FileEntry::size);
     std::uint64_t bytes = 0;
     for (const pb::FileEntry& file : wanted) {
-      if ((bytes += file.size()) > kMaxBytes || chosen_->size() == kMaxLibraries) {
+      bytes += file.size();
+      if (bytes > kMaxBytes || chosen_->size() == kMaxLibraries) {
         too_large_.push_back(file.name());
       } else if (const Result<Library*> library = open(file.name())) {
         chosen_->push_back(*library);

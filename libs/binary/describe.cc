@@ -67,13 +67,15 @@ pb::Binary describe(LoadedBinary& binary, std::size_t most) {
   }
   std::int64_t room = kMaxListBytes;
   for (const native::Import& import : first(image.imports, most)) {
-    if ((room -= std::ssize(import.name) + std::ssize(import.library)) < 0) break;
+    room -= std::ssize(import.name) + std::ssize(import.library);
+    if (room < 0) break;
     pb::Binary::Import& listed = *described.add_imports();
     listed.set_name(import.name.empty() ? fmt::format("#{}", import.ordinal) : clean(import.name));
     if (!import.library.empty()) listed.set_library(clean(import.library));
   }
   for (const native::Symbol& symbol : first(image.exports, most)) {
-    if ((room -= std::ssize(symbol.name)) < 0) break;
+    room -= std::ssize(symbol.name);
+    if (room < 0) break;
     pb::Binary::Export& listed = *described.add_exports();
     listed.set_name(clean(symbol.name));
     listed.set_address(address_text(symbol.address));

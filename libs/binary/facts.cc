@@ -107,6 +107,7 @@ void Routes::add_own_entries() {
         std::array{code.starting_at(*image.entry)});
   }
   std::vector<FunctionId> roots;
+  roots.reserve(image.initializers.size());
   for (const Address address : image.initializers) roots.push_back(code.starting_at(address));
   add(pb::Entry::initializer, std::exchange(roots, {}));
   for (const native::Symbol& symbol : image.exports)

@@ -87,7 +87,8 @@ void LoadedBinary::find_system_calls() {
     if (!tracer_->api_of(function).empty()) continue;
     const std::uint64_t size = code().body(function).size;
     std::vector<ApiUse> found;
-    const auto look = [&, id = function](const auto& instructions, bool is_whole, auto wanted) {
+    const auto look = [&, id = function](const auto& instructions, bool is_whole,
+                                         const auto& wanted) {
       const native::Trace trace = tracer_->glance(id, instructions, is_whole);
       for (const Address address : wanted) {
         const auto note = trace.notes.find(address);
