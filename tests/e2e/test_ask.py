@@ -114,7 +114,9 @@ def test_a_daemons_model_answers_a_client_that_names_none(tripod, start, sample,
 @pytest.mark.parametrize(("end", "encoding"), [("\r\n", "utf-8"), ("\r", "utf-16-le")])
 def test_a_playbooks_passage_reaches_the_dossier(tripod, model, app, tmp_path, end, encoding):  # noqa: F811
     playbook = tmp_path / "house.md"
-    text = "\ufeff# House\r\n##\xa0SMS sent over the network \r\nAsk Kim.\r\n## Camera\r\nAsk Lee.\r\n"
+    text = (
+        "\ufeff# House\r\n##\xa0SMS sent over the network \r\nAsk Kim.\r\n## Camera\r\nAsk Lee.\r\n"
+    )
     playbook.write_bytes(text.replace("\r\n", end).encode(encoding))
     listed = {p["name"]: p for p in tripod.json("knowledge", "add", playbook)}
     assert (listed["house"]["source"], listed["house"]["passages"]) == ("added", 2)

@@ -13,7 +13,8 @@ import pytest
 from conftest import ROOT, Tripod
 from test_agents import Backend
 
-PACKED = """<manifest xmlns:android="http://schemas.android.com/apk/res/android" package="app.shell">
+PACKED = """<manifest xmlns:android="http://schemas.android.com/apk/res/android"
+  package="app.shell">
   <application android:name="a.Stub"><activity android:name="a.Hidden"/></application>
 </manifest>"""
 

@@ -192,7 +192,9 @@ def test_every_page_keeps_hostile_text_inert_and_fits(tripod, site, page, build_
     kinds = "classes", "manifest", "files", "frameworks", "strings", "leaks"
     paths += [code + kind for kind in kinds]
     paths += [code + kind + "&subject=a.Inbox" for kind in ("class_info", "method", "callees")]
-    paths += [f"/sample/{tripod.json('list', 'app.forwarder')[0]['sample']['sha256']}/similar?to={sha256}"]
+    paths += [
+        f"/sample/{tripod.json('list', 'app.forwarder')[0]['sample']['sha256']}/similar?to={sha256}"
+    ]
     paths += [code + "search&subject=script", code + "file&subject=assets/page.html"]
     showing = 0
     for number, url in enumerate([site.url + path for path in paths] + [file.as_uri()]):

@@ -65,7 +65,10 @@ def test_a_slip_on_the_command_line_is_met_with_what_to_type(tripod, tmp_path):
         (["rules"], "name one of lint, test"),
         (["frobnicate"], "'frobnicate' is not a command; see"),
         ([tmp_path], "put 'scan' before it"),
-        (["scan", "a.apk", "--formt=json"], "'--formt' is not an option (did you mean '--format'?)"),
+        (
+            ["scan", "a.apk", "--formt=json"],
+            "'--formt' is not an option (did you mean '--format'?)",
+        ),
         (["show", "--rev"], "did you mean '--revision'?"),
         (["scan", "a.apk", "--json"], "did you mean '--format json'?"),
         (["scan", "a.apk", "-o", "a.html"], "'> FILE'"),
@@ -77,7 +80,12 @@ def test_a_slip_on_the_command_line_is_met_with_what_to_type(tripod, tmp_path):
 def test_a_file_stands_for_its_hash_and_a_hash_for_its_file(tripod, copies):
     (app,) = copies(1)
     with app.open("rb") as piped:
-        subprocess.run([tripod.bin / "tripod", "submit", "--wait", "-"], stdin=piped, env=tripod.env, check=True)
+        subprocess.run(
+            [tripod.bin / "tripod", "submit", "--wait", "-"],
+            stdin=piped,
+            env=tripod.env,
+            check=True,
+        )
     assert hashes(tripod.json("show", app)) == [sha256(app)]
     assert tripod.json("inspect", sha256(app)[:8], "code") == tripod.json("inspect", app, "code")
     assert "comes first" in tripod.run("inspect", "code", app, status=2).stderr

@@ -1,4 +1,4 @@
-"""--format markdown, csv, stix, misp and navigator, each before its consumer or its specification."""
+"""--format markdown, csv, stix, misp and navigator, each before its consumer or its spec."""
 
 import csv
 import io

@@ -28,7 +28,7 @@ def labels(copies, tmp_path):
 def test_labels_are_read_as_a_spreadsheet_saves_them(tripod, labels):
     [result] = tripod.json("eval", "--labels", labels)
     sheet = (
-        'June;;\r;;\rFile;Alert;Techniques\rapp0.apk;TRUE;T1412\r;;\r'
+        "June;;\r;;\rFile;Alert;Techniques\rapp0.apk;TRUE;T1412\r;;\r"
         '"app1.apk";1;"T1636.004|T1429,\nT1430"\r# A "remark\rapp2.apk;FALSE;\r'
         "broken.apk;Yes;T1430\rgone.apk;yes;\r"
     )

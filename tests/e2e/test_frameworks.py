@@ -60,7 +60,9 @@ CLASSES = {
         method("notOffered()V", LOCATE),
     ),
     # As R8 leaves it: only the registrant and the messages keep their names.
-    "flutter": smali("Lq/H;", ".method public abstract a(Lq/C;Lq/R;)V\n.end method", kind="interface abstract")
+    "flutter": smali(
+        "Lq/H;", ".method public abstract a(Lq/C;Lq/R;)V\n.end method", kind="interface abstract"
+    )
     + smali(
         "Lq/M;",
         method(
@@ -84,7 +86,9 @@ CLASSES = {
         method("c()V", 'const-string v0, "plugins.invalid/sms"'),
         method("a(Lq/C;Lq/R;)V", action("list"), READ_SMS),
     )
-    + smali("Lq/S;", method("d()V", 'const-string v0, "app.invalid/shell"', "new-instance v0, Lq/L;"))
+    + smali(
+        "Lq/S;", method("d()V", 'const-string v0, "app.invalid/shell"', "new-instance v0, Lq/L;")
+    )
     + smali("Lq/L;", ".implements Lq/H;", method("a(Lq/C;Lq/R;)V", action("where"), LOCATE)),
     "unity": smali("Lcom/unity3d/player/UnityPlayer;")
     + smali("Lgame/Helper;", method("locate()V", LOCATE), method("unnamed()V", READ_SMS)),
@@ -126,15 +130,51 @@ CASES = {
     "renamed metro": ("react_native", "react_native", "assets/a.txt", formats.metro(), SMS_BOX),
     "ram": ("react_native", "none", BUNDLE, formats.ram_bundle(), {}),
     "snapshot": ("flutter", "flutter", LIBAPP, formats.dart_snapshot(True), CHANNELS),
-    "renamed snapshot": ("flutter", "flutter", "lib/x86/libx.so", formats.dart_snapshot(False), CHANNELS),
-    "kernel": ("flutter", "none", "assets/flutter_assets/kernel_blob.bin", formats.dart_kernel(), {}),
-    "il2cpp": ("unity", "unity", "assets/m.dat", formats.il2cpp(31), MANAGER | {"game.Helper": ["location.read"]}),
+    "renamed snapshot": (
+        "flutter",
+        "flutter",
+        "lib/x86/libx.so",
+        formats.dart_snapshot(False),
+        CHANNELS,
+    ),
+    "kernel": (
+        "flutter",
+        "none",
+        "assets/flutter_assets/kernel_blob.bin",
+        formats.dart_kernel(),
+        {},
+    ),
+    "il2cpp": (
+        "unity",
+        "unity",
+        "assets/m.dat",
+        formats.il2cpp(31),
+        MANAGER | {"game.Helper": ["location.read"]},
+    ),
     "mono": ("unity", "none", "assets/bin/Data/Managed/Game.dll", formats.assembly(), MANAGER),
     "maui": ("dotnet", "none", "assemblies/assemblies.blob", formats.assembly_store(), MANAGER),
-    "cordova": ("cordova", "cordova", "assets/www/index.html", formats.page(), {"Texts": ["sms.send"]}),
-    "capacitor": ("capacitor", "capacitor", "assets/public/main.js", GEO, {"Geo": ["location.read"]}),
-    "cocos": ("cocos", "cocos", "assets/src/main.lua", formats.lua() + PAY, {"game/Pay": ["sms.send"]}),
-}  # fmt: skip
+    "cordova": (
+        "cordova",
+        "cordova",
+        "assets/www/index.html",
+        formats.page(),
+        {"Texts": ["sms.send"]},
+    ),
+    "capacitor": (
+        "capacitor",
+        "capacitor",
+        "assets/public/main.js",
+        GEO,
+        {"Geo": ["location.read"]},
+    ),
+    "cocos": (
+        "cocos",
+        "cocos",
+        "assets/src/main.lua",
+        formats.lua() + PAY,
+        {"game/Pay": ["sms.send"]},
+    ),
+}
 
 
 @pytest.fixture
@@ -175,7 +215,9 @@ def test_each_profile_is_detected_and_read(tripod, make, case):
 
     use = own[formats.URL]["uses"][0]
     (part,) = tripod.json("inspect", app, "code", use["method"])[0]["methods"]
-    assert any(use["code"] in line["text"] and line["offset"] == use["offset"] for line in part["lines"])
+    assert any(
+        use["code"] in line["text"] and line["offset"] == use["offset"] for line in part["lines"]
+    )
     (found,) = tripod.json("inspect", app, "search", "SCRIPT.invalid/v1")
     assert formats.URL in [text["value"] for text in found["strings"]]
 
@@ -223,7 +265,12 @@ def test_pages_of_strings_run_on_from_the_code_into_the_scripts(tripod, make):
 def test_the_evidence_is_shown_as_text(tripod, make, form):
     app = make("react_native", {"assets/<b>\x1b.hbc": formats.hermes(96)})
     printed = tripod.run("scan", app, "--format", form).stdout.replace("\\", "")
-    for text in "React Native", "holds Hermes bytecode 96", "is a class of its runtime", "reads SMS":
+    for text in (
+        "React Native",
+        "holds Hermes bytecode 96",
+        "is a class of its runtime",
+        "reads SMS",
+    ):
         assert text in printed
     assert "\x1b" not in printed
     assert form != "html" or "assets/<b>" not in printed
@@ -249,5 +296,8 @@ def test_an_explorer_reads_a_script_and_its_citation_is_checked(tripod, make, ba
     assert "JavaScript" in looked_up
     assert "not `wipe()`" in feedback
     (finding,) = [f for f in report["findings"] if f["proposed_by"].startswith("explorer")]
-    assert (finding["evidence"][0]["method"], finding["evidence"][0]["grade"]) == (use["method"], "present")
+    assert (finding["evidence"][0]["method"], finding["evidence"][0]["grade"]) == (
+        use["method"],
+        "present",
+    )
     assert "react_native" in finding["playbooks"]

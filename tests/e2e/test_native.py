@@ -21,7 +21,7 @@ def module(path):
     return loaded
 
 
-native = module(ROOT / "tests" / "native" / "build.py")
+native = module(ROOT / "tests" / "native" / "compile.py")
 readobj = module(ROOT / "tests" / "oracles" / "readobj.py")
 READ = [target for target in native.TARGETS if target != "elf-mips"]
 ABIS = {

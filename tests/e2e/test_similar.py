@@ -42,14 +42,16 @@ def sources(package, author, own, sdk, method="work", permission=""):
     return {
         "classes.smali": "".join(classes.values()),
         "AndroidManifest.xml": '<manifest xmlns:android="http://schemas.android.com/apk/res/android"'
-        f' package="{package}">{asked}<application><activity android:name=".Main"/></application></manifest>',
+        f' package="{package}">{asked}<application>'
+        '<activity android:name=".Main"/></application></manifest>',
     }
 
 
 def sign(app, name):
     key, certificate, pk8 = (app.with_suffix(suffix) for suffix in (".key", ".pem", ".pk8"))
     for command in (
-        f"openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN={name} -keyout {key} -out {certificate}",
+        f"openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN={name}"
+        f" -keyout {key} -out {certificate}",
         f"openssl pkcs8 -topk8 -nocrypt -outform DER -in {key} -out {pk8}",
         f"apksigner sign --min-sdk-version 24 --key {pk8} --cert {certificate} {app}",
     ):

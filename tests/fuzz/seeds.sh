@@ -54,7 +54,7 @@ baksmali disassemble --code-offsets --output smali forwarder.dex
 printf '0000000000001139 <main>:\n    1139:\tpush   %%rbp\n' >objdump.txt
 seed listing {dexdump,objdump}.txt smali/a/Inbox.smali
 seed backend {completion,error,models}.json
-"$fixtures/../native/build.py" "$output/binary"
+"$fixtures/../native/compile.py" "$output/binary"
 seed bundle app.aab.d/base/{manifest/AndroidManifest.xml,resources.pb,res/*/*.xml}
 mkdir case
 for case in "$fixtures"/flows/*.case; do

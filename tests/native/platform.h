@@ -1,4 +1,4 @@
-// The functions that probes call, one a line. build.py makes a library of empty ones from this.
+// The functions that probes call, one a line. compile.py makes a library of empty ones from this.
 #if defined(_WIN32) && defined(STUBS)
 #define API __declspec(dllexport)
 #define WINAPI __stdcall

@@ -1,5 +1,5 @@
 // Inert probes: the calls that a behaviour is made of, and no more. Sizes are wrong, addresses are
-// empty, hosts are .invalid, and build.py links them to libraries of empty functions. Never run.
+// empty, hosts are .invalid, and compile.py links them to libraries of empty functions. Never run.
 //
 // Each "#if NAME" is one program. Its comment gives the label, and "windows" if it is only for that.
 #include "platform.h"

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Builds the inert native probes with clang and lld, for any system and processor.
 
-build.py OUTPUT builds each of them for one target.
+compile.py OUTPUT builds each of them for one target.
 """
 
 import hashlib
