@@ -180,7 +180,13 @@ void add_facts(LoadedBinary& binary, Routes& routes, bool is_library, pb::Bundle
     add_string(telling.capability, telling.text, citations.cite(telling.text), facts);
     add_method(std::move(facts));
   }
+  // In a Dart snapshot nothing ends a string, so only its own reader knows where one stops.
+  const bool is_script = std::ranges::any_of(bundle.frameworks(), [&](const auto& framework) {
+    return std::ranges::count(framework.scripts(), binary.file(), &pb::AppFramework::Script::file) >
+           0;
+  });
   for (pb::Indicator& indicator : find_indicators(binary, citations, networking)) {
+    if (is_script && indicator.uses(0).method().starts_with(binary.file() + "!data_")) continue;
     indicator.set_library(is_library);
     *bundle.add_indicators() = std::move(indicator);
   }

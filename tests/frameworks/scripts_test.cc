@@ -148,7 +148,7 @@ TEST(DotNet, AMethodIsListedByWhatItNames) {
   EXPECT_EQ(script->parts()[0].label, "Notes.Sync::Upload");
   EXPECT_THAT(listing(script->parts()[0]),
               Contains(R"(call "Android.Telephony.SmsManager::SendTextMessage")"));
-  EXPECT_TRUE(script->parts()[1].library);
+  EXPECT_TRUE(script->parts().back().library);
   EXPECT_THAT(script->packages(), ElementsAre("Notes"));
 }
 

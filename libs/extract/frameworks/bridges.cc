@@ -137,10 +137,13 @@ class BridgeFinder {
       bridge->name = annotated_name(*program_.find_class(type)).substr(0, kMaxNameBytes);
       if (const auto found = configured_.find(type); found != configured_.end())
         bridge->name = found->second;
-      if (sort.name_getter().empty()) continue;
-      bridge->name = name_from(methods_named(type, base, sort.name_getter()));
-      // One that offers nothing is a view or a part of the runtime.
-      if (bridge->entries.empty()) bridges_.pop_back();
+      // One that offers nothing, and that no configuration names, is a view or a part of the
+      // runtime.
+      if (bridge->entries.empty() && bridge->name.empty()) {
+        bridges_.pop_back();
+      } else if (!sort.name_getter().empty()) {
+        bridge->name = name_from(methods_named(type, base, sort.name_getter()));
+      }
     }
   }
 
@@ -166,13 +169,15 @@ class BridgeFinder {
     });
   }
 
-  // A channel is named where it is made, by a string that the Dart code has too.
+  // A channel is named where it is made, by a string that the Dart code has too, unless it is one
+  // of Flutter's own that the app never uses.
   void add_channels(Bridge& bridge, MethodId maker) {
     if (!searched_.emplace(bridge.type, maker).second) return;
     for (const std::string_view text : strings_in(maker)) {
       const bool is_name = text.size() > 4 && !contains(text, " ") && !contains(text, ":") &&
                            text.find_first_of("/._") != std::string_view::npos;
-      if (is_name && bridge.aliases.size() < kMaxAliases && is_in_scripts(text))
+      if (is_name && bridge.aliases.size() < kMaxAliases &&
+          (text.starts_with("flutter/") || is_in_scripts(text)))
         bridge.aliases.emplace_back(text);
     }
   }
