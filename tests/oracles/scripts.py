@@ -78,7 +78,12 @@ def check_hermes(script: Script, file: Path) -> bool:
     }
     return all(
         [
-            agree("strings", script.strings(), set(map(as_printed, reader.strings))),
+            # hermes-dec takes a leading U+FEFF for a byte-order mark.
+            agree(
+                "strings",
+                {text.removeprefix("\ufeff") for text in script.strings()},
+                set(map(as_printed, reader.strings)),
+            ),
             agree("functions", set(enumerate(map(label, functions))), set(enumerate(names))),
             agree("instructions", listed, instructions),
         ]
