@@ -73,7 +73,7 @@ Result<verdict::Problems> Analyst::verify(pb::Finding& finding, const std::strin
     quoted.set_offset(cited.offset());
     quoted.set_code(llm::restore(split_once(cited.code(), kRemark).first));
   }
-  const verdict::Problems problems = TRIPOD_TRY(verdict::verify_claim(
+  verdict::Problems problems = TRIPOD_TRY(verdict::verify_claim(
       thread, context_.resources.techniques,
       [this](const pb::Query& query) { return list(query, /*with_remarks=*/false); }));
   if (!problems.empty()) return problems;
@@ -93,7 +93,7 @@ Result<llm::Reply> Analyst::ask(const std::string& name, const llm::Schema& sche
                                 google::protobuf::Message& answer, const Check& check) const {
   for (int attempt = 0; attempt < 2; ++attempt) {
     answer.Clear();
-    const llm::Reply reply = TRIPOD_TRY(context_.model.ask(name, schema, messages, answer));
+    llm::Reply reply = TRIPOD_TRY(context_.model.ask(name, schema, messages, answer));
     if (reply.outcome != llm::Outcome::kAnswered) return reply;
     const verdict::Problems problems = TRIPOD_TRY(check());
     if (problems.empty()) return reply;

@@ -71,7 +71,7 @@ Result<verdict::Problems> anchor(const Analyst& analyst, const pb::Finding& find
   line.set_method(vote.at().method());
   line.set_offset(vote.at().offset());
   line.set_code(vote.at().code());
-  const verdict::Problems problems = TRIPOD_TRY(analyst.verify(quoted, place->origin()));
+  verdict::Problems problems = TRIPOD_TRY(analyst.verify(quoted, place->origin()));
   pb::CodePoint& at = *vote.mutable_at();
   at.set_method(quoted.evidence(0).method());
   at.set_offset(quoted.evidence(0).offset());

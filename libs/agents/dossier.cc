@@ -35,8 +35,9 @@ std::string advice_on(const std::string& words, const Context& context, pb::Thre
   }
   std::string advice;
   // The built-in playbooks are about apps.
-  for (const knowledge::Passage* passage :
-       context.resources.playbooks.search(gist + ' ' + words, context.is_native ? "" : gist)) {
+  const auto passages =
+      context.resources.playbooks.search(gist + ' ' + words, context.is_native ? "" : gist);
+  for (const knowledge::Passage* passage : passages) {
     advice += llm::neutralise(passage->text);
     thread.add_playbooks(passage->playbook);
   }

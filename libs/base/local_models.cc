@@ -17,7 +17,7 @@ Result<fs::path> find_model(const fs::path& folder, const std::string& name) {
     return fail("'{0}' is no local model's name; to run a file, first 'tripod model use {0}'",
                 printable(name));
   }
-  const fs::path file = folder / (name + std::string(kModelSuffix));
+  fs::path file = folder / (name + std::string(kModelSuffix));
   std::error_code unreadable;
   if (fs::is_regular_file(file, unreadable)) return file;
   return fail("there is no local model '{}' in {}; see 'tripod model list'", printable(name),

@@ -122,6 +122,7 @@ constexpr std::array<OpcodeInfo, 256> build_opcodes() {
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): the compiler runs it.
 constinit const std::array<OpcodeInfo, 256> kOpcodes = build_opcodes();
 
 std::string_view symbol(std::uint8_t opcode) {

@@ -18,12 +18,12 @@ void PatternSet::compile() {
   patterns_.Compile(&words_);
   patterns_.AllPotentials({}, &wordless_);
   for (int i = 0; const std::string& word : words_) {
-    heads_.set(head_of(word.data()));
-    words_by_head_.emplace(head_of(word.data()), i++);
+    heads_.set(head_of(word));
+    words_by_head_.emplace(head_of(word), i++);
   }
 }
 
-std::uint16_t PatternSet::head_of(const char* word) {
+std::uint16_t PatternSet::head_of(std::string_view word) {
   return static_cast<std::uint16_t>((word[0] * 41 + word[1]) * 41 + word[2]);
 }
 
@@ -31,8 +31,8 @@ std::vector<int> PatternSet::words_in(std::string_view text) const {
   const std::string lower = lower_case(text);
   std::vector<int> found;
   for (std::string_view rest = lower; rest.size() >= kHeadBytes; rest.remove_prefix(1)) {
-    if (!heads_[head_of(rest.data())]) continue;
-    const auto [first, last] = words_by_head_.equal_range(head_of(rest.data()));
+    if (!heads_[head_of(rest)]) continue;
+    const auto [first, last] = words_by_head_.equal_range(head_of(rest));
     for (auto word = first; word != last; ++word) {
       if (rest.starts_with(words_[word->second])) found.push_back(word->second);
     }

@@ -27,7 +27,7 @@ class PatternSet {
 
  private:
   static constexpr std::size_t kHeadBytes = 3;
-  static std::uint16_t head_of(const char* word);
+  static std::uint16_t head_of(std::string_view word);
   std::vector<int> words_in(std::string_view text) const;
 
   re2::FilteredRE2 patterns_{kHeadBytes};

@@ -65,7 +65,8 @@ Part part_of(std::string_view name) {
 Result<std::string> pick_file(const Hub& hub, const Place& place, std::string_view quantisation) {
   std::string body;
   const TakeBytes keep = [&](int /*status*/, std::string_view bytes) -> Result<> {
-    if ((body += bytes).size() > (16U << 20)) return fail("the list of files is too long");
+    body += bytes;
+    if (body.size() > (16U << 20)) return fail("the list of files is too long");
     return {};
   };
   const HttpRequest request{.url = fmt::format("{}/api/models/{}", hub.url, place.repository),

@@ -67,6 +67,7 @@ class Navigator : public Document {
 
   std::string layer(const Domain& domain) const {
     std::vector<std::string> techniques;
+    techniques.reserve(domain.tallies.size());
     for (const auto& [id, tally] : domain.tallies) {
       techniques.push_back(object(
           {{"techniqueID", exact(id)},

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "render/framework_tables.h"
 #include "render/paths.h"
@@ -122,11 +123,11 @@ Table children(const pb::Report& report) {
 
 Table sightings(const pb::Report& report) {
   Table table{"sightings", "Sightings", "", {"Time", "Name", "Batch"}};
-  for (auto seen = report.sightings().rbegin(); seen != report.sightings().rend(); ++seen) {
+  for (const pb::Sighting& seen : report.sightings() | std::views::reverse) {
     if (table.rows.size() == kMaxSightings) break;
-    table.rows.push_back({word(minute(seen->time())),
-                          words(seen->name(), around("in ", seen->feed())),
-                          {.text = seen->batch(), .link = batch_path(seen->batch())}});
+    table.rows.push_back({word(minute(seen.time())),
+                          words(seen.name(), around("in ", seen.feed())),
+                          {.text = seen.batch(), .link = batch_path(seen.batch())}});
   }
   table.omitted = report.sightings().size() - table.rows.size();
   return table;

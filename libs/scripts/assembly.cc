@@ -197,8 +197,9 @@ bool is_runtime_assembly(std::string_view name) {
 
 Result<bool> add_assembly(Script& script, Bytes image) {
   std::optional<Cli> metadata = TRIPOD_TRY(Cli::parse(image));
-  if (metadata) std::make_shared<Assembly>(script, *std::move(metadata))->read();
-  return metadata.has_value();
+  if (!metadata) return false;
+  std::make_shared<Assembly>(script, *std::move(metadata))->read();
+  return true;
 }
 
 }  // namespace tripod::scripts

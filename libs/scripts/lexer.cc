@@ -213,8 +213,8 @@ void read_html(std::string_view text, const Visit& visit) {
 // Takes a number of at most `digits` from the start of `raw`.
 std::uint32_t take_number(std::string_view& raw, std::size_t digits, int base) {
   std::uint32_t number = 0;
-  const char* end =
-      std::from_chars(raw.data(), raw.data() + std::min(digits, raw.size()), number, base).ptr;
+  const std::string_view head = raw.substr(0, digits);
+  const char* end = std::from_chars(head.data(), head.data() + head.size(), number, base).ptr;
   raw.remove_prefix(end - raw.data());
   return number;
 }

@@ -29,7 +29,7 @@ std::size_t line_size(std::string_view text) {
 std::size_t part_size(std::string_view text) {
   std::size_t size = line_size(text);
   while (size < std::min(text.size(), kPartBytes) &&
-         !(size > kShortLine && text.substr(size - 1).starts_with("\n__d(")))
+         (size <= kShortLine || !text.substr(size - 1).starts_with("\n__d(")))
     size += line_size(text.substr(size));
   return size;
 }
@@ -70,10 +70,10 @@ void add_source(Script& script, const Source& source) {
     while (part + 1 < script.parts().size() && script.parts()[part + 1].start <= offset) ++part;
     std::string_view text = token.raw;
     if (token.has_escapes) {
-      std::string decoded = unescape(text, source.syntax);
+      const std::string decoded = unescape(text, source.syntax);
       const Literal* known = script.find(decoded);
       if (known == nullptr && !script.problem().empty()) return;
-      text = known != nullptr ? known->text : script.keep(std::move(decoded));
+      text = known != nullptr ? known->text : script.keep(decoded);
     }
     script.use(script.intern(text), {part, offset}, token.role);
   });

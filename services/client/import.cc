@@ -95,7 +95,7 @@ Result<> import_file(Session& session, const std::string& name) {
   }
   const UniqueFd file = TRIPOD_TRY(open_stream(name));
   pb::Merged totals;
-  const Result<> done = [&] {
+  Result<> done = [&] {
     Import import(session, file.get());
     Result<> result = import.run();
     totals = import.totals();

@@ -38,7 +38,7 @@ Result<pb::Shard> parse_shard(std::string_view typed, const Environment& environ
         }
         index = *task - lowest;
       }
-    } else if (!(index = variable("JOB_COMPLETION_INDEX"))) {
+    } else if (index = variable("JOB_COMPLETION_INDEX"); !index) {
       return fail("'auto' needs SLURM_ARRAY_TASK_ID or JOB_COMPLETION_INDEX, and neither is set");
     } else if (second.empty()) {
       return fail("Kubernetes does not tell a pod how many there are; give auto/N");

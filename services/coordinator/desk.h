@@ -21,7 +21,7 @@ class Desk {
 
   // `handle(request, respond)` must respond once, on the loop, now or later.
   template <class Request, class Reply, class Handle>
-  void serve_later(Handle handle) {
+  void serve_later(const Handle& handle) {
     handlers_[Request().GetTypeName()] = [handle](const pb::Envelope& call, const Send& send) {
       Result<Request> request = bus::unwrap<Request>(call);
       if (!request) return send(refusal(request.error()));
@@ -33,7 +33,7 @@ class Desk {
 
   // `handle(request)` returns a Result<Reply>. It runs on the loop, so it must be quick.
   template <class Request, class Handle>
-  void serve(Handle handle) {
+  void serve(const Handle& handle) {
     using Reply = typename std::invoke_result_t<Handle, const Request&>::value_type;
     serve_later<Request, Reply>([handle](const Request& request, const Respond<Reply>& respond) {
       respond(handle(request));
@@ -43,7 +43,7 @@ class Desk {
   // `handle(request, stop_token)` returns a Result<Reply>. It runs on a thread of its own, where it
   // may read the store but must touch nothing else of the loop's.
   template <class Request, class Handle>
-  void serve_aside(Handle handle) {
+  void serve_aside(const Handle& handle) {
     using Reply =
         typename std::invoke_result_t<Handle, const Request&, std::stop_token>::value_type;
     serve_later<Request, Reply>([this, handle](Request request, Respond<Reply> respond) {

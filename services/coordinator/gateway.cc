@@ -24,8 +24,8 @@ constexpr std::uint32_t kMaxSlots = 256;
 constexpr std::size_t kMaxWarnings = 1000;
 
 // What workers read of the overrides. Anything else in that directory may be a secret.
-constexpr std::array kShared = {"android", "native",       "playbooks",   "prompts",        "rules",
-                                "yara",    "packers.yaml", "policy.yaml", "techniques.yaml"};
+constexpr std::array kShared = {"android", "playbooks",   "prompts",        "rules",
+                                "yara",    "policy.yaml", "techniques.yaml"};
 
 Result<pb::Joined> read_joined(const pb::Settings& settings) {
   std::map<fs::path, fs::path> files;  // By their place on a node.

@@ -104,7 +104,7 @@ Result<std::optional<pb::WebhookEvent>> event_for(const store::Store& store,
 }  // namespace
 
 Result<std::shared_ptr<Webhook>> Webhook::open(const Office& office) {
-  const auto hook = std::make_shared<Webhook>(office);
+  auto hook = std::make_shared<Webhook>(office);
   TRIPOD_TRY(hook->start());
   if (hook->in_use_) {
     office.store.watch_reports([hook](store::Batch& batch, const store::ReportChange& change) {

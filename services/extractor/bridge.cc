@@ -214,8 +214,11 @@ Result<pb::MethodCode> Bridge::list(const std::string& sample, OutsideTool tool,
   const std::lock_guard lock(run->mutex);
   if (!run->reader && run->problem.empty()) {
     auto reader = run_tool(tool, TRIPOD_TRY(fetch(target.file, ask)), settings_);
-    if (reader) run->reader = *std::move(reader);
-    if (!reader) run->problem = reader.error().message;
+    if (reader) {
+      run->reader = *std::move(reader);
+    } else {
+      run->problem = reader.error().message;
+    }
   }
   if (!run->reader) return fail("{}", run->problem);
   pb::Query lookup;

@@ -86,8 +86,9 @@ void Depot::trim() {
         copy.whole && copy.used != Clock::time_point() && Clock::now() - copy.used < kLongestIdle;
     if (is_fresh && copy.unfinished) continue;
     bytes += copy.size;
+    if (is_fresh) ++kept;
     // The latest stays even if it is large.
-    if (is_fresh && ++kept <= kMostIdle && (kept == 1 || bytes <= kMostIdleBytes)) continue;
+    if (is_fresh && kept <= kMostIdle && (kept == 1 || bytes <= kMostIdleBytes)) continue;
     unlink(path(at->first).c_str());
     copies_.erase(at);
   }

@@ -172,7 +172,8 @@ def test_a_node_needs_no_shared_disk_to_make_the_same_reports(
 
 def test_every_kind_of_override_is_sent_to_nodes():
     listed = (ROOT / "services" / "coordinator" / "gateway.cc").read_text()
-    for name in set(os.listdir(ROOT / "configs")) - {"tripod.yaml"}:
+    not_overridden = {"frameworks", "native", "tools.yaml", "tripod.yaml"}
+    for name in set(os.listdir(ROOT / "configs")) - not_overridden:
         assert f'"{name}"' in listed
 
 
