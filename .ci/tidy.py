@@ -43,6 +43,7 @@ def main(build: Path, chosen: list[str]) -> int:
     commands = {entry["file"]: entry["command"] for entry in database}
     headers = recorded_headers(build)
     checks = output_of(TIDY, "--dump-config") + output_of(TIDY, "--version")
+    test_checks = checks + (ROOT / "tests" / ".clang-tidy").read_text()
     CACHE.mkdir(parents=True, exist_ok=True)
 
     def passes(source: str) -> bool:
@@ -52,7 +53,8 @@ def main(build: Path, chosen: list[str]) -> int:
         if not inputs:
             print(f"{source}: not built in {build}")
             return False
-        key = hashlib.sha256((checks + command.replace(str(ROOT), "")).encode())
+        applied = test_checks if source.startswith("tests/") else checks
+        key = hashlib.sha256((applied + command.replace(str(ROOT), "")).encode())
         key.update(b"".join(sorted({digest_of(path) for path in inputs})))
         stamp = CACHE / key.hexdigest()
         if not stamp.exists():

@@ -73,7 +73,7 @@ TEST(Scripts, EveryFormatGivesItsStringsAndALineThatShowsEach) {
 }
 
 TEST(Scripts, DamagedFilesAreReadAsFarAsTheyGo) {
-  std::mt19937 random(1);  // NOLINT(cert-msc51-cpp): the test must repeat.
+  std::mt19937 random(1);
   for (const auto& [name, bytes] : files()) {
     for (int round = 0; round < 200; ++round) {
       std::string damaged =

@@ -337,7 +337,8 @@ TEST(Digest, AnIndicatorIsNewOnlyInTheBatchThatBroughtIt) {
   const std::string a = "{type: domain, value: a.invalid}";
   const std::string b = "{type: domain, value: b.invalid}";
   add("first", a + ", {type: domain, value: sdk.invalid, library: true}", 2, "monday");
-  for (int i = 0; i < 10; ++i) add(std::to_string(i), a + ", " + b, 3, "tuesday");
+  const std::string both = a + ", " + b;
+  for (int i = 0; i < 10; ++i) add(std::to_string(i), both, 3, "tuesday");
   shelf.see("first", noon(3), "tuesday");
   EXPECT_THAT(new_in("monday"), ElementsAre("a.invalid"));
   EXPECT_THAT(new_in("tuesday"), ElementsAre("b.invalid"));
@@ -354,6 +355,7 @@ TEST(Clusters, FindNearDuplicatesAmongManyAndNothingElse) {
   };
   constexpr std::size_t kFamilies = 300;
   std::vector<Likeness> samples;
+  samples.reserve(3 * kFamilies);
   for (std::size_t i = 0; i < kFamilies; ++i)
     samples.push_back({.fingerprint = change(std::string(256, 'x'), 100)});
   for (std::size_t i = 0; i < 2 * kFamilies; ++i)
