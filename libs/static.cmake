@@ -1,27 +1,36 @@
-# tripod_link_statically(TARGET library...)
+# tripod_take_archives(TARGET library...)
 #
-# Takes fmt, the C++ runtime and each lib`library`.a into the program, which saves it milliseconds
-# of loading and relocating at every start. mold prefers whichever comes first on the command line,
-# so the shared libraries that Tripod's own libraries name end up unused, and are dropped. The program
-# must load no other C++ library, which would bring a second runtime.
-add_library(static_fmt OBJECT ${CMAKE_SOURCE_DIR}/libs/base/static_fmt.cc)
-
-function(tripod_link_statically target)
+# Takes each lib`library`.a into the program, which saves it milliseconds of loading and relocating
+# at every start. mold prefers whichever comes first on the command line, so the shared libraries
+# that Tripod's own libraries name end up unused, and are dropped.
+function(tripod_take_archives target)
   if(TRIPOD_SANITIZE OR TRIPOD_FUZZ)
     return()
   endif()
-  target_link_libraries(${target} PRIVATE static_fmt)
-  target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)
   foreach(library IN LISTS ARGN)
     find_library(${library}_archive lib${library}.a REQUIRED)
     target_link_options(${target} PRIVATE ${${library}_archive})
   endforeach()
 endfunction()
 
+# tripod_link_statically(TARGET library...)
+#
+# The same, with fmt and the C++ runtime too. The program must load no other C++ library, which
+# would bring a second runtime.
+add_library(static_fmt OBJECT ${CMAKE_SOURCE_DIR}/libs/base/static_fmt.cc)
+
+function(tripod_link_statically target)
+  tripod_take_archives(${target} ${ARGN})
+  if(NOT TRIPOD_SANITIZE AND NOT TRIPOD_FUZZ)
+    target_link_libraries(${target} PRIVATE static_fmt)
+    target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)
+  endif()
+endfunction()
+
 # tripod_link_bus_statically(TARGET library...)
 #
 # The same for a program that talks to tripodd over its local sockets. tripodd and tripod-node face
-# the network, so they keep the system's ZeroMQ and OpenSSL, with their security updates.
+# the network, so they keep the system's ZeroMQ and libsodium, with their security updates.
 add_library(without_gssapi OBJECT ${CMAKE_SOURCE_DIR}/libs/bus/without_gssapi.cc)
 
 function(tripod_link_bus_statically target)

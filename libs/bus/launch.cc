@@ -6,12 +6,19 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdlib>
 
 #include "base/file.h"
+#include "base/heap.h"
 #include "base/process.h"
 #include "base/settings.h"
 
 namespace tripod::bus {
+namespace {
+
+constexpr const char* kTunables = "GLIBC_TUNABLES";
+
+}  // namespace
 
 Result<pid_t> launch(std::string_view program, const google::protobuf::MessageLite& message,
                      std::vector<int> descriptors) {
@@ -20,13 +27,19 @@ Result<pid_t> launch(std::string_view program, const google::protobuf::MessageLi
   TRIPOD_TRY(write_all(input.get(), message.SerializeAsString()));
   lseek(input.get(), 0, SEEK_SET);
   descriptors.insert(descriptors.begin(), input.get());
+  std::vector<std::string> environment = environment_for_children();
+  if (std::getenv(kTunables) == nullptr) environment.emplace_back(kHeapTuning);
   return spawn({sibling_program(program), std::string(kLaunched)},
                {.descriptors = std::move(descriptors),
-                .environment = environment_for_children(),
+                .environment = std::move(environment),
                 .new_session = true});
 }
 
 bool was_launched(int argc, char** argv, google::protobuf::MessageLite& message) {
+  // The tuning has been read by now, and is not meant for what we start, such as llama-server.
+  const char* tuning = std::getenv(kTunables);
+  if (tuning != nullptr && kHeapTuning == fmt::format("{}={}", kTunables, tuning))
+    unsetenv(kTunables);
   return argc == 2 && argv[1] == kLaunched && message.ParseFromFileDescriptor(STDIN_FILENO);
 }
 

@@ -6,6 +6,19 @@
 #include "base/lower_case.h"
 
 namespace tripod::extract {
+namespace {
+
+bool is_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
+}
+
+// The only other letters whose case RE2 may fold to ASCII: the Kelvin sign, long s and dotted I.
+bool may_fold_to_ascii(std::string_view text) {
+  return text.find("\u212a") != text.npos || text.find("\u017f") != text.npos ||
+         text.find("\u0130") != text.npos;
+}
+
+}  // namespace
 
 Result<> PatternSet::add(const std::string& pattern) {
   int number = 0;
@@ -18,6 +31,7 @@ void PatternSet::compile() {
   patterns_.Compile(&words_);
   patterns_.AllPotentials({}, &wordless_);
   for (int i = 0; const std::string& word : words_) {
+    if (!is_ascii(word)) foreign_words_.push_back(i);
     heads_.set(head_of(word));
     words_by_head_.emplace(head_of(word), i++);
   }
@@ -42,11 +56,14 @@ std::vector<int> PatternSet::words_in(std::string_view text) const {
 
 std::vector<int> PatternSet::match(std::string_view text) const {
   std::vector<int> matched;
-  if (std::ranges::any_of(text, [](unsigned char c) { return c >= 0x80; })) {
-    // The words were folded as Unicode, which lower_case() does not do.
+  std::vector<int> words = words_in(text);
+  const bool is_plain = is_ascii(text);
+  // The words were folded as Unicode, which lower_case() does not do.
+  if (!is_plain) words.insert(words.end(), foreign_words_.begin(), foreign_words_.end());
+  if (!is_plain && may_fold_to_ascii(text)) {
     matched.resize(patterns_.NumRegexps());
     std::iota(matched.begin(), matched.end(), 0);
-  } else if (const std::vector<int> words = words_in(text); words.empty()) {
+  } else if (words.empty()) {
     matched = wordless_;
   } else {
     patterns_.AllPotentials(words, &matched);

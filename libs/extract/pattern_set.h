@@ -34,7 +34,8 @@ class PatternSet {
   std::vector<std::string> words_;  // In lower case.
   std::bitset<1 << 16> heads_;
   std::unordered_multimap<std::uint16_t, int> words_by_head_;
-  std::vector<int> wordless_;  // Patterns that need no word.
+  std::vector<int> foreign_words_;  // Those that are not ASCII.
+  std::vector<int> wordless_;       // Patterns that need no word.
 };
 
 }  // namespace tripod::extract

@@ -50,7 +50,7 @@ class Session::State {
   pb::Extraction extract() {
     pb::Extraction extraction;
     std::future<pb::Sample> hashes;
-    if (binary_ || (!apps_.empty() && packed_bundle_.empty())) hashes = other_hashes(sample_);
+    if (binary_ || !apps_.empty()) hashes = other_hashes(sample_);
     if (is_feed()) {
       extraction.set_feed(true);
     } else if (binary_) {
@@ -64,15 +64,12 @@ class Session::State {
                                                         app.code_error());
       extraction.mutable_unsupported()->set_broken(true);
     } else {
-      if (packed_bundle_.empty()) {
-        describe(app, "", 0, bundle_);
-        bundle_.mutable_sample()->set_size(sample_.size());
-        bundle_.mutable_sample()->MergeFrom(hashes.get());
-        packed_bundle_ = bundle_.SerializeAsString();
-        extraction.mutable_bundle()->Swap(&bundle_);
-      } else {
-        extraction.mutable_bundle()->ParseFromString(packed_bundle_);
-      }
+      pb::Bundle& bundle = *extraction.mutable_bundle();
+      Family family;
+      bundle = describe(app, "", 0, family);
+      bundle.mutable_children()->Swap(&family.children);
+      bundle.mutable_sample()->set_size(sample_.size());
+      bundle.mutable_sample()->MergeFrom(hashes.get());
     }
     return extraction;
   }
@@ -86,6 +83,12 @@ class Session::State {
   }
 
  private:
+  // The apps found inside the sample so far, at every depth.
+  struct Family {
+    google::protobuf::RepeatedPtrField<pb::Bundle> children;
+    std::set<std::string> hashes;
+  };
+
   LoadedApp& add_app(const std::string& origin, std::unique_ptr<apk::Package> package) {
     const auto load = [this]() -> const pb::Catalogue& {
       return catalogue_ ? *catalogue_ : catalogue_.emplace(catalogue::built_in(additions_));
@@ -117,40 +120,40 @@ class Session::State {
     return fail("no app or DEX file is embedded at '{}'", shorten(printable(wanted), 200));
   }
 
-  void describe(LoadedApp& app, const std::string& origin, unsigned depth, pb::Bundle& bundle) {
-    bundle = build_bundle(app);
+  pb::Bundle describe(LoadedApp& app, const std::string& origin, unsigned depth, Family& family) {
+    pb::Bundle bundle = build_bundle(app);
     bundle.set_origin(origin);
     bundle.mutable_sample()->set_format(app.package().format());
     for (const std::string& name : app.package().embedded()) {
-      const Result<> added = add_child(app, name, origin_of(origin, name), depth + 1);
+      const Result<> added = add_child(app, name, origin_of(origin, name), depth + 1, family);
       if (!added) app.notes().major_gap("unread-child", name, added.error().message);
     }
     add_notes(app.notes(), bundle);
     for (pb::Gap& gap : *bundle.mutable_gaps()) gap.set_origin(origin);
     for (pb::Indicator& indicator : *bundle.mutable_indicators()) indicator.set_origin(origin);
+    return bundle;
   }
 
   Result<> add_child(LoadedApp& parent, const std::string& name, const std::string& origin,
-                     unsigned depth) {
+                     unsigned depth, Family& family) {
     if (depth > kMaxNesting) return fail("it is nested more than {} deep", kMaxNesting);
-    if (bundle_.children_size() >= kMaxChildren)
+    if (family.children.size() >= kMaxChildren)
       return fail("the sample holds more than {} apps", kMaxChildren);
     const Buffer content = TRIPOD_TRY(parent.package().read(name));
     const std::string hash = sha256(content.bytes());
-    if (!child_hashes_.insert(hash).second) return {};
+    if (!family.hashes.insert(hash).second) return {};
     std::future<pb::Sample> hashes = other_hashes(content);
     LoadedApp& child = *TRIPOD_TRY(open_child(parent, name, origin));
     child.program();
     if (!child.code_error().empty()) return fail("{}", child.code_error());
-    pb::Bundle& bundle = *bundle_.add_children();
-    describe(child, origin, depth, bundle);
+    pb::Bundle& bundle = *family.children.Add();
+    bundle = describe(child, origin, depth, family);
     bundle.mutable_sample()->set_sha256(hash);
     bundle.mutable_sample()->set_size(content.size());
     bundle.mutable_sample()->MergeFrom(hashes.get());
     // An archive of pictures or data is no child, though it may have held some.
     if (bundle.code().dex_files() == 0 && bundle.app().package().empty() && bundle.gaps().empty()) {
-      auto& children = *bundle_.mutable_children();
-      children.erase(std::ranges::find(children, origin, &pb::Bundle::origin));
+      family.children.erase(std::ranges::find(family.children, origin, &pb::Bundle::origin));
     }
     apps_.erase(origin);
     return {};
@@ -163,9 +166,6 @@ class Session::State {
   apk::Opened opened_;
   std::unique_ptr<NativeSample> binary_;
   std::map<std::string, LoadedApp> apps_;  // By origin.
-  std::set<std::string> child_hashes_;
-  pb::Bundle bundle_;          // While it is being built.
-  std::string packed_bundle_;  // Afterwards: packing costs a fraction of what a copy does.
 };
 
 Session::Session(Buffer sample, pb::Catalogue additions, NativeSupport* native)

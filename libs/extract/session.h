@@ -26,6 +26,7 @@ class Session {
   // NativeSupport would read.
   bool has_native_code(const std::string& origin = {});
 
+  // At most once, and before any Query, whose work would count against the Bundle's budgets.
   // `sample.sha256` of the outermost Bundle is left for the caller, which already knows it.
   pb::Extraction extract();
 

@@ -43,3 +43,4 @@ tripod_program(tripodd
     webhook.cc
   USES bus jobs records
   LINKS coordinator_spool coordinator_host web_access webhook_signer)
+tripod_take_archives(tripodd bz2 crypto lz4 re2 snappy yaml-cpp z zstd)

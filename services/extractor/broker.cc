@@ -34,8 +34,8 @@ pb::Answer Broker::answer(const std::string& sample_path, const pb::Query& query
     return bridge_.answer(sample_path, query,
                           [&](const pb::Query& ordinary) { return answer(sample_path, ordinary); });
   }
-  auto outcome =
-      samples_.use(sample_path, [&](Child& child, bool&) { return child.answer(query); });
+  auto outcome = samples_.use(sample_path, Pool::Age::kAny,
+                              [&](Child& child, bool&) { return child.answer(query); });
   if (outcome) return *std::move(outcome);
   pb::Answer answer;
   answer.set_error(outcome.error().message());
@@ -43,8 +43,10 @@ pb::Answer Broker::answer(const std::string& sample_path, const pb::Query& query
 }
 
 Outcome<pb::TaskResult> Broker::extract(const pb::Task& task) {
-  auto extracted =
-      samples_.use(task.extract().path(), [&](Child& child, bool& keep) -> Outcome<pb::TaskResult> {
+  // What a child was asked before must not show in the Bundle.
+  auto extracted = samples_.use(
+      task.extract().path(), Pool::Age::kNew,
+      [&](Child& child, bool& keep) -> Outcome<pb::TaskResult> {
         pb::ChildRequest request;
         request.set_extract(true);
         pb::ChildReply reply = TRIPOD_TRY(child.ask(request, pb::ChildReply::kExtraction));
@@ -67,12 +69,13 @@ Outcome<pb::TaskResult> Broker::extract(const pb::Task& task) {
 }
 
 Outcome<pb::TaskResult> Broker::unpack_page(const pb::UnpackTask& task) {
-  return feeds_.use(task.path(), [&](Child& child, bool& keep) -> Outcome<pb::TaskResult> {
-    pb::TaskResult result;
-    *result.mutable_unpacked() = TRIPOD_TRY(unpack(child, task, data_dir_, keep));
-    if (result.unpacked().next() == 0) keep = false;
-    return result;
-  });
+  return feeds_.use(task.path(), Pool::Age::kAny,
+                    [&](Child& child, bool& keep) -> Outcome<pb::TaskResult> {
+                      pb::TaskResult result;
+                      *result.mutable_unpacked() = TRIPOD_TRY(unpack(child, task, data_dir_, keep));
+                      if (result.unpacked().next() == 0) keep = false;
+                      return result;
+                    });
 }
 
 }  // namespace tripod::extractor

@@ -9,6 +9,7 @@
 #include <array>
 #include <csignal>
 
+#include "base/heap.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "base/yaml.h"
@@ -89,7 +90,7 @@ Result<> Child::spawn(const fs::path& program) {
   const UniqueFd theirs(ends[1]);
   static_assert(kSampleFd == 0 && kSocketFd == 1);
   SpawnOptions options{.descriptors = {sample_.get(), theirs.get()},
-                       .environment = std::vector<std::string>(),
+                       .environment = std::vector{std::string(kHeapTuning)},
                        .new_session = true};
   if (kSanitized) options.descriptors.push_back(STDERR_FILENO);
   pid_ = TRIPOD_TRY(tripod::spawn({program, std::to_string(limits_.memory_mib())}, options));

@@ -15,11 +15,15 @@ class Pool {
  public:
   Pool(ChildPlan plan, std::size_t capacity) : plan_(std::move(plan)), capacity_(capacity) {}
 
+  enum class Age : std::uint8_t { kAny, kNew };
+
   // Calls `work(child, keep)`, which returns an Outcome, with a child that holds the file at
   // `path`. The child is kept if that succeeds and leaves `keep` true.
   template <class Work>
-  auto use(const std::string& path, const Work& work) -> std::invoke_result_t<Work, Child&, bool&> {
+  auto use(const std::string& path, Age age, const Work& work)
+      -> std::invoke_result_t<Work, Child&, bool&> {
     Loan loan(*this, path);
+    if (age == Age::kNew) loan.child.reset();
     while (true) {
       const bool was_idle = loan.child != nullptr;
       if (!was_idle) loan.child = TRIPOD_TRY(start(path));

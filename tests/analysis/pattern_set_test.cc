@@ -23,6 +23,8 @@ TEST(PatternSet, NumbersOnlyValidPatterns) {
   EXPECT_THAT(set.match("a Ransom note"), ElementsAre(1, 2));
   EXPECT_THAT(set.match("a RANSOM NOTE"), ElementsAre(1));
   EXPECT_THAT(set.match("ВЫКУП"), ElementsAre(1));
+  EXPECT_THAT(set.match("ran\u017fom"), ElementsAre(1));
+  EXPECT_THAT(set.match("é RANSOM"), ElementsAre(1));
   EXPECT_THAT(set.match(""), IsEmpty());
 }
 

@@ -9,6 +9,7 @@
 #include <csignal>
 #include <thread>
 
+#include "base/heap.h"
 #include "base/process.h"
 #include "support/fixtures.h"
 
@@ -130,7 +131,7 @@ TEST_F(Sandbox, StartsThreadsAndNothingElse) {
 }
 
 TEST_F(Sandbox, InheritsNoEnvironment) {
-  EXPECT_EQ(broker().answer(sample("fine"), {}).names().at(1), "");
+  EXPECT_EQ(broker().answer(sample("fine"), {}).names().at(1), kHeapTuning);
 }
 
 TEST_F(Sandbox, DiesWithTheThreadThatStartedIt) {
