@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Counts the tokens of the code view and of baksmali's smali for the same methods.
 
-It needs build/bin/tripod, baksmali, and benchmarks/requirements.txt. docs/code-view.md has the
+It needs build/bin/tripod, baksmali, and benchmarks/requirements.txt. docs/figures.md has the
 results.
 """
 

@@ -1,5 +1,5 @@
 # The live Android techniques of MITRE ATT&CK Mobile. Ids, names and tactics are MITRE's:
-# (c) The MITRE Corporation, reproduced with its permission (see docs/knowledge.md). The rest is ours.
+# (c) The MITRE Corporation, reproduced with its permission (see docs/configuration.md). The rest is ours.
 #
 # replaces  Revoked ids that now mean this technique.
 # minimum   The weakest evidence that can show the technique: present, reachable or flows. It is

@@ -1,5 +1,5 @@
 # The outside tools of the gauntlet. Add to them, or change one by its name, under extractor.tools
-# in tripod.yaml. docs/gauntlet.md has examples.
+# in tripod.yaml. Examples are at the end of this file.
 #
 # code             What it reads: dex or native.
 # command          The program and its arguments, which pass through no shell. In them:
@@ -43,3 +43,29 @@ tools:
     thumb_arguments: [--disassembler-options=force-thumb]
     listing: addressed
     package: binutils-multiarch
+
+# These examples follow the tools' manuals, and have not been run.
+#
+# - name: jadx
+#   code: dex
+#   command: [/opt/jadx/bin/jadx, --no-res, --show-bad-code, --single-class, "{class_name}",
+#             --single-class-output, "{output}/class.java", "{file}"]
+#   listing: text
+#   reads: [/opt/jadx]
+# - name: radare2
+#   code: native
+#   command: [r2, -q, -N, -e, scr.color=0, -e, asm.bytes=false, -e, asm.lines=false,
+#             -c, "pD {end}-{start} @ {start}", "{file}"]
+#   thumb_arguments: [-b, "16"]
+#   listing: addressed
+#   reads: [/usr/local/share/radare2]
+# - name: ghidra
+#   code: native
+#   command: [/opt/ghidra/support/analyzeHeadless, "{output}", scratch, -import, "{file}", -deleteProject,
+#             -scriptPath, /opt/ghidra-scripts, -postScript, Decompile.java, "{start}", "{output}/function.c"]
+#   listing: text
+#   reads: [/opt/ghidra, /opt/ghidra-scripts]
+#
+# For Ghidra you supply Decompile.java, which writes the function at its first argument to its
+# second. Tripod's addresses are at the file's preferred base, and Ghidra moves a file whose base is
+# 0. It analyses the file again for each function.

@@ -32,7 +32,7 @@ model:
   # techniques, and gets the key only if it is the same as url.
   embeddings_url:
   embeddings_name:
-  hide_indicators: false # For experiments: see docs/evaluation.md.
+  hide_indicators: false # For experiments: see docs/figures.md.
   # The kind of server: detect, llama_server, openai, vllm, ollama, deepseek, openrouter or generic.
   backend: detect
   reasoning_effort: # Such as none, low or high. See docs/models.md.
@@ -45,7 +45,7 @@ model:
   fresh: false # As --fresh.
   replay: false # As --replay.
 
-# Workers on other hosts: see docs/cluster.md.
+# Workers on other hosts: see docs/operations.md.
 cluster:
   listen: # Where tripodd accepts nodes, such as 0.0.0.0:7447. By default nowhere.
   join: # Where tripod-node finds tripodd, as HOST:PORT.
@@ -60,7 +60,7 @@ cluster:
 local_model:
   directory: # Holds the GGUF files. By default models/ in data_dir.
   server: llama-server # Looked for in PATH, unless it is a path.
-  arguments: [] # More of its options, such as [--threads, "8"].
+  arguments: [] # More of its options, such as [--threads, "8"], but not its address.
   slots: 1 # Requests that it serves at once. Each takes memory for model.context_tokens.
   start_seconds: 600 # To load the model.
   idle_seconds: 600 # It is stopped after this long with no request.
@@ -69,7 +69,7 @@ extractor:
   memory_mib: 8192 # For the confined process that reads one sample.
   timeout_seconds: 300
   loaded_samples: 4 # Kept in memory to answer a model's questions.
-  tools: [] # More disassemblers for the deep profile: see docs/gauntlet.md.
+  tools: [] # More disassemblers for the deep profile: see docs/models.md.
 
 feeds:
   # Tried in order on an encrypted archive.
@@ -91,7 +91,7 @@ log:
   format: text # Or json: one object a line.
   level: info # Or warning.
 
-# Served by a tripodd that was started by hand or by a service manager. See docs/monitoring.md.
+# Served by a tripodd that was started by hand or by a service manager. See docs/security.md.
 web:
   listen: # A loopback address for the web page, such as 127.0.0.1:8470. By default none.
   token: # By default a random one, kept in the data directory. Or set TRIPOD_WEB_TOKEN.
@@ -106,7 +106,7 @@ webhook:
   timeout_seconds: 15
   retry_seconds: 5 # The pause after a failure. It doubles, up to 128 times this.
 
-# Days to keep each kind of thing. 0 is for ever. docs/store.md says what is never deleted.
+# Days to keep each kind of thing. 0 is for ever. docs/operations.md says what is never deleted.
 retention:
   samples_days: 0 # The files themselves, since they last arrived.
   transcripts_days: 0 # Recorded model calls.

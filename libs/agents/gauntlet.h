@@ -1,4 +1,4 @@
-// The turns of the gauntlet: see docs/gauntlet.md.
+// The turns of the gauntlet: see docs/models.md.
 #pragma once
 
 #include "agents/analyst.h"

@@ -1,4 +1,4 @@
-// Somebody else's report, held against the sample claim by claim: see docs/audit.md.
+// Somebody else's report, held against the sample claim by claim: see docs/client.md.
 #pragma once
 
 #include <string_view>

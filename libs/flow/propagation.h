@@ -1,4 +1,4 @@
-// Follows data through an app and builds the Graph. docs/data-flow.md describes the method.
+// Follows data through an app and builds the Graph. docs/architecture.md describes the method.
 //
 // One class, in a file for each way that data moves, as its sections show.
 #pragma once

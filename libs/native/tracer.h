@@ -1,4 +1,4 @@
-// Follows constants and data through functions. docs/native.md describes the method.
+// Follows constants and data through functions. docs/architecture.md describes the method.
 #pragma once
 
 #include <map>

@@ -185,7 +185,7 @@ std::string describe(const pb::Technique& technique) {
 std::string techniques_of(const pb::Finding& finding) {
   std::vector<std::string> names;
   for (const pb::Technique& technique : finding.techniques()) names.push_back(describe(technique));
-  if (names.empty()) return "none";
+  if (names.empty()) return {};
   return join(names) + around(" (", attack_version(finding.techniques(0)), ")");
 }
 

@@ -55,7 +55,7 @@ std::string share(const pb::Finding& finding, std::uint32_t score);
 std::string describe(const pb::Review& review);
 // "T1636.004 SMS Messages".
 std::string describe(const pb::Technique& technique);
-// A finding's techniques with their ATT&CK version, or "none".
+// A finding's techniques with their ATT&CK version. Empty if it has none.
 std::string techniques_of(const pb::Finding& finding);
 
 // Who proposed a finding, on what question, and each review.

@@ -171,7 +171,7 @@ class ReportWriter {
       page_.field(kFindingIndent, "Inside", finding.evidence(0).origin());
       put_citation(page_, finding.evidence(0), kFindingIndent, false);
     }
-    if (!finding.techniques().empty()) finding_techniques(finding);
+    finding_techniques(finding);
   }
 
   void finding_techniques(const pb::Finding& finding) {

@@ -1,4 +1,4 @@
-// The figures of one decision path. docs/evaluation.md defines each.
+// The figures of one decision path. docs/figures.md defines each.
 #pragma once
 
 #include <cstdint>

@@ -25,7 +25,7 @@ using client::Options;
 using client::Output;
 using client::Session;
 
-// docs/local-model.md says why.
+// docs/models.md says why.
 constexpr std::string_view kDefaultModel = "Qwen/Qwen3-8B-GGUF/Qwen3-8B-Q4_K_M.gguf";
 
 struct PullRequest {

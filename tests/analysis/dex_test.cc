@@ -1,4 +1,4 @@
-// Each oddity is one change to a good file. The D numbers are those of docs/inputs.md.
+// Each oddity is one change to a good file. The D numbers are those of docs/report.md.
 #include <gmock/gmock.h>
 #include <libdeflate.h>
 

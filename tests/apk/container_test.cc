@@ -1,4 +1,4 @@
-// Which code loads (D4, D11, D12), containers (C1 to C6 of docs/inputs.md), feeds and foreign
+// Which code loads (D4, D11, D12), containers (C1 to C6 of docs/report.md), feeds and foreign
 // files.
 #include "apk/editing.h"
 #include "base/file.h"

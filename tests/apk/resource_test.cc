@@ -1,4 +1,4 @@
-// The rules for binary XML (X), string pools (P) and the resource table (R) in docs/inputs.md.
+// The rules for binary XML (X), string pools (P) and the resource table (R) in docs/report.md.
 #include <algorithm>
 
 #include "apk/chunk.h"

@@ -1,4 +1,4 @@
-// Signers, and the rules S1 and S2 of docs/inputs.md.
+// Signers, and the rules S1 and S2 of docs/report.md.
 #include "apk/editing.h"
 
 namespace tripod::test {

@@ -1,4 +1,4 @@
-// The ZIP rules, Z1 to Z19 of docs/inputs.md, and the limits on unpacking.
+// The ZIP rules, Z1 to Z19 of docs/report.md, and the limits on unpacking.
 #include <random>
 
 #include "apk/editing.h"

@@ -84,7 +84,7 @@ def test_metrics_count_the_work_and_pass_promtool(tripod, serve, copies):
     subprocess.run(["promtool", "check", "rules", rules], check=True, capture_output=True)
     known = {name.split("{")[0] for name in after} | {"tripod_disk_left_seconds"}
     assert set(re.findall(r"tripod_\w+", rules.read_text())) <= known
-    manual = (ROOT / "docs" / "monitoring.md").read_text()
+    manual = (ROOT / "docs" / "operations.md").read_text()
     assert all(name in manual for name in re.findall(r"# TYPE (\w+)", response.text))
 
 

@@ -3,7 +3,21 @@
 
 Usage: build.py OUTPUT [FILE...]    (by default, every file in pairs/)
 
-docs/rules.md describes the format.
+A probe starts at `=== NAME`, and has keys, a blank line and Java classes. Lines that start with +
+are only in the abusive app NAME, and those with - only in its honest twin NAME-twin. The labels are
+model-labelled. platform.txt declares the Android APIs that probes call.
+
+note         What the app does.
+techniques   Must be attributed; A|B means either. Without it there is one app, which is honest.
+allowed      May be attributed too.
+permissions, label, manifest
+             For the manifest. Components are found by their superclass, and `// on ACTION` gives
+             one a filter.
+hide         A package, into which every class moves under a one-letter name.
+among        How many classes of a made-up library are added to that package, and linked to the
+             probe's. Main then stays outside.
+lookalike    The app is honest but may be `suspicious`.
+missed       Why Tripod gets its label wrong.
 """
 
 import re

@@ -384,6 +384,16 @@ TEST(Html, ShowsTheLinesAroundACitedOneOrSaysWhyNot) {
   EXPECT_EQ(asked, 1);
 }
 
+TEST(Documents, AFindingWithNoTechniqueHasNoLineForThem) {
+  pb::Report report = alert();
+  report.clear_techniques();
+  report.mutable_findings(0)->clear_techniques();
+  for (const char* format : {"markdown", "html"}) {
+    EXPECT_THAT(written(format, report), Not(HasSubstr("Techniques"))) << format;
+  }
+  EXPECT_THAT(terminal(report, {}), Not(HasSubstr("Techniques")));
+}
+
 TEST(Documents, ForPeopleShowWhatAModelDidAndLeftUndone) {
   pb::Report report = alert();
   report.MergeFrom(parse<pb::Report>(R"pb(

@@ -1,3 +1,34 @@
+# The files beside this one say what the platform's methods do with data. They are built into the
+# extractor. The first model that names a method is used. A method with no model passes data from
+# its operands to its result; setters pair with getters, and verbs such as add and write fill the
+# receiver. A model has these keys:
+#
+# methods          Lpkg/Class;->name, with the start of a prototype to choose overloads. A final * in
+#                  the name makes it a prefix. Calls through subclasses match.
+# class_with       Finds the class by a string in its code, which survives renaming. methods then
+#                  holds only the part after ->.
+# annotated_as_in  Interface methods with an annotation that the class holding this string tests for.
+# source, into     The capability that the call yields, and where (by default result). "ID if X"
+#                  needs a last argument that ends in X, and "ID if a.B or c.D" one of those classes
+#                  or capabilities in the app.
+# channel          Writes to the stream that the call returns reach this sink.
+# callbacks        Hands `from` to `parameter` of the overrides of `to`, on the object `on`. From
+#                  result, it hands over a source's data.
+# moves            Each is END ARROW END, such as "1 -> this[0]" for Map.put.
+#
+# Ends
+#   this, result, 0, args   The receiver, the result, one argument, any argument.
+#   [*], [0], [=Name]       Any element, the one keyed by an argument, a property.
+#   [all]                   Every field, as after deserialising.
+#   $name[0], $name[this]   A store that outlives the call.
+#   !id, @service           A sink; an intent's delivery.
+# Arrows
+#   ->      The same object.
+#   ~>      Made from its text and elements.
+#   =>      Made from all its fields too.
+#   ?>      An answer about it.
+#   writes  Writes to one go on to the other.
+
 # Which flows are worth reporting. Sources and sinks are capabilities of the catalogue.
 interests:
   - leak: true

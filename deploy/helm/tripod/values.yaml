@@ -1,4 +1,4 @@
-# docs/kubernetes.md explains these values.
+# docs/operations.md#kubernetes says how to install the chart. An unknown value is an error.
 
 # Built from deploy/container/Containerfile. Every pod must run the same build.
 image:

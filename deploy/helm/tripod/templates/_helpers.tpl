@@ -34,7 +34,7 @@ labels: {{- include "tripod.labels" . | nindent 2 }}
 {{- end }}
 {{- range list "model.key" "webhook.secret" "webhook.old_secret" "web.token" "web.metrics_token" }}
 {{- if dig (splitList "." . | first) (splitList "." . | last) "" $.Values.settings }}
-{{- fail (print "settings." . " would be readable in a ConfigMap; see docs/kubernetes.md for the Secrets") }}
+{{- fail (print "settings." . " would be readable in a ConfigMap; see values.yaml for the Secrets") }}
 {{- end }}
 {{- end }}
 {{- if dig "model" "url" "" .Values.settings }}{{ fail "set model.url, not settings.model.url" }}{{ end }}
