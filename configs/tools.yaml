@@ -13,16 +13,17 @@
 #                  address in hex), or text, which has no addresses.
 # reads            Its installation, if that is outside the system's folders. May hold *.
 # environment      NAME=value
-# package          What to tell the user to install.
+# package          The packages to tell the user to install.
 # disabled         true leaves it out.
 tools:
   - name: baksmali
     code: dex
+    # One run for each DEX file: a JVM for each class would cost more from the seventh on.
     command: [baksmali, disassemble, --code-offsets, --debug-info, "false", --accessor-comments,
-              "false", --jobs, "1", --classes, "{class}", --output, "{output}", "{file}"]
+              "false", --jobs, "1", --output, "{output}", "{file}"]
     listing: smali
     reads: [/etc/dpkg] # Debian's launcher asks dpkg for the processor.
-    package: libsmali-java
+    package: libsmali-java default-jre-headless
   - name: dexdump
     code: dex
     # Android loads files that fail the checks which -i and -j leave out.

@@ -51,7 +51,8 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # libcurl is loaded with dlopen, where dpkg-shlibdeps cannot see it.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libcurl4 (>= 7.85), ca-certificates")
 # The outside tools of the deep profile.
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "binutils-multiarch, dexdump, libsmali-java, llvm")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+  "binutils-multiarch, default-jre-headless, dexdump, libsmali-java, llvm")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 foreach(script postinst prerm postrm)
   list(APPEND CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_SOURCE_DIR}/debian/${script})

@@ -39,10 +39,15 @@ llm::Fence earlier_votes(const Claim& claim, std::size_t max_bytes) {
 // The code of the claim, and that which its first citation's method hands its work to.
 Result<Excerpts> code_for_vote(const pb::Finding& finding, const verdict::Ask& ask) {
   Excerpts code = code_of(finding);
-  const pb::Evidence first = verdict::cited_code(finding).at(0);
+  const std::vector<pb::Evidence> places = verdict::cited_code(finding);
+  for (const pb::Evidence& place : places) code.favour(place.method());
+  const pb::Evidence& first = places.at(0);
   const pb::Answer callees =
       TRIPOD_TRY(ask(query_of(pb::Query::callees, first.method(), first.origin())));
-  const std::vector calls(callees.points().begin(), callees.points().end());
+  std::vector calls(callees.points().begin(), callees.points().end());
+  std::ranges::stable_sort(calls, {}, [&first](const pb::CodePoint& call) {
+    return std::abs(std::int64_t{call.offset()} - first.offset());
+  });
   const auto next = TRIPOD_TRY(next_methods(calls, first.origin(), ask));
   code.set_origin(first.origin());
   for (const pb::MethodCode& callee : next | std::views::take(kMaxCallees)) {

@@ -74,7 +74,12 @@ class Survey {
   Result<> run(const knowledge::Retriever& retriever) {
     const pb::Lead& lead = thread_.lead();
     const std::size_t room = std::min(context_.model.prompt_bytes() / 2, kMaxQuestionBytes);
-    const std::string listing = TRIPOD_TRY(analyst_.show(code_of(lead), room * 3 / 4));
+    Excerpts code = code_of(lead);
+    for (const pb::MethodFacts& facts : lead.methods()) code.favour(facts.method());
+    for (const pb::Flow& flow : lead.flows()) {
+      for (const pb::CodePoint& step : flow.steps()) code.favour(step.method());
+    }
+    const std::string listing = TRIPOD_TRY(analyst_.show(std::move(code), room * 3 / 4));
     if (listing.empty()) return note("It could not list a lead: " + lead.title() + ".");
     llm::Fence triggers(room / 8);
     for (const pb::MethodFacts& facts : lead.methods()) {

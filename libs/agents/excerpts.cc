@@ -16,6 +16,7 @@ constexpr std::size_t kMaxMethods = 8;
 constexpr std::size_t kMaxLineBytes = 400;
 constexpr std::size_t kMostLines = 100;
 constexpr std::size_t kFewestLines = 4;
+constexpr std::size_t kFavour = 4;
 constexpr std::uint32_t kMaxIndent = 8;
 constexpr std::size_t kMaxFollowed = 4;
 constexpr std::size_t kLinesOfFollowed = 20;
@@ -94,6 +95,10 @@ void Excerpts::add(const std::string& method, std::uint32_t offset) {
   }
 }
 
+void Excerpts::favour(const std::string& method) {
+  for (Wanted& wanted : wanted_) wanted.is_favoured |= wanted.method == method;
+}
+
 Result<> Excerpts::fetch(const verdict::Ask& ask) {
   for (Wanted& wanted : wanted_) {
     const pb::Answer answer =
@@ -128,10 +133,14 @@ Result<> Excerpts::follow(const verdict::Ask& ask) {
 }
 
 llm::Fence Excerpts::show(std::size_t max_bytes) const {
+  const std::size_t favour = std::ranges::any_of(wanted_, &Wanted::is_favoured) ? kFavour : 1;
   // Long methods give way first, so that none of them crowds a short one out.
-  for (std::size_t lines = kMostLines;; lines = lines * 3 / 4) {
+  for (std::size_t lines = kMostLines * favour;; lines = lines * 3 / 4) {
     llm::Fence fence(max_bytes);
-    for (const Wanted& wanted : wanted_) describe(wanted.code, wanted.offsets, lines, fence);
+    for (const Wanted& wanted : wanted_) {
+      const std::size_t share = wanted.is_favoured ? lines : (lines + favour - 1) / favour;
+      describe(wanted.code, wanted.offsets, share, fence);
+    }
     if (!fence.is_whole() && lines > kFewestLines) continue;
     for (const pb::MethodCode& code : followed_) {
       llm::Fence fuller = fence;

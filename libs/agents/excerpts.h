@@ -32,6 +32,10 @@ class Excerpts {
     for (const pb::CodePoint& point : points) add(point);
   }
 
+  // For a listing with a line for each instruction, which seldom fits: the method, if it has been
+  // added, gets several lines for each that the others get.
+  void favour(const std::string& method);
+
   // Call it once all are added. An Error means that no extractor answered.
   Result<> fetch(const verdict::Ask& ask);
   // Also fetches what the chosen lines and their neighbours hand their work to.
@@ -53,6 +57,7 @@ class Excerpts {
     std::string method;
     std::set<std::uint32_t> offsets;
     pb::MethodCode code;
+    bool is_favoured = false;
   };
 
   std::uint32_t offset_shown(const std::string& method, std::uint32_t offset) const;

@@ -29,7 +29,6 @@ Result<> muster(const std::vector<pb::ToolInfo>& tools, pb::GauntletTask& task) 
     const int before = task.table().tools_size();
     for (const pb::ToolInfo& tool : tools) {
       if (tool.native() != native) continue;
-      if (!tool.problem().empty()) return fail("{}: {}", tool.name(), tool.problem());
       task.mutable_table()->add_tools(tool.name());
     }
     if (task.table().tools_size() == before) {
@@ -43,7 +42,6 @@ Result<> muster(const std::vector<pb::ToolInfo>& tools, pb::GauntletTask& task) 
 Result<pb::ToolInfo> find_tool(const std::vector<pb::ToolInfo>& tools, const std::string& name) {
   const auto tool = std::ranges::find(tools, name, &pb::ToolInfo::name);
   if (tool == tools.end()) return fail("{} is no longer among extractor.tools", name);
-  if (!tool->problem().empty()) return fail("{}: {}", name, tool->problem());
   return *tool;
 }
 
@@ -67,8 +65,17 @@ Result<> take_turn(const Context& context, const knowledge::Retriever& retriever
     return Result<>();
   };
   const std::vector<pb::ToolInfo> tools = TRIPOD_TRY(verdict::tools_of(context.ask));
-  if (task.round() == pb::GauntletTask::muster) {
-    if (const Result<> ready = muster(tools, task); !ready) return refuse(ready.error());
+  const bool is_muster = task.round() == pb::GauntletTask::muster;
+  if (const Result<> ready = is_muster ? muster(tools, task) : Result<>(); !ready) {
+    return refuse(ready.error());
+  }
+  // A tool that fails on every sample would otherwise pass for one that abstains on this.
+  for (const pb::ToolInfo& each : tools) {
+    if (std::ranges::count(task.table().tools(), each.name()) == 0) continue;
+    const std::string problem = TRIPOD_TRY(verdict::problem_of(each, context.ask));
+    if (!problem.empty()) return refuse({each.name() + ": " + problem});
+  }
+  if (is_muster) {
     *result.mutable_gauntlet() = task.table();
     return {};
   }

@@ -98,21 +98,23 @@ pb::Finding finding_of(const AuditedClaim& claim) {
 Result<> consult_tools(const verdict::Ask& ask, pb::Audit& audit) {
   const std::vector<pb::ToolInfo> tools = TRIPOD_TRY(verdict::tools_of(ask));
   for (const pb::ToolInfo& tool : tools) {
-    bool is_needed = false;
+    std::vector<AuditedClaim*> claims;
     for (AuditedClaim& claim : *audit.mutable_claims()) {
       const auto is_read = [&tool](auto& cited) { return verdict::reads(tool, cited.method()); };
-      if (std::ranges::count(claim.citations(), Citation::address, &Citation::kind) == 0 ||
-          !std::ranges::any_of(claim.evidence(), is_read)) {
-        continue;
+      if (std::ranges::count(claim.citations(), Citation::address, &Citation::kind) > 0 &&
+          std::ranges::any_of(claim.evidence(), is_read)) {
+        claims.push_back(&claim);
       }
-      is_needed = true;
-      if (!tool.problem().empty()) break;
-      const auto vote = TRIPOD_TRY(verdict::check_with(tool, finding_of(claim), ask));
-      if (vote) *claim.add_votes() = *vote;
     }
-    if (is_needed && tool.problem().empty()) audit.add_tools(tool.name());
-    if (is_needed && !tool.problem().empty()) {
-      audit.add_notes(fmt::format("{} checked no address: {}.", tool.name(), tool.problem()));
+    if (claims.empty()) continue;
+    if (const std::string problem = TRIPOD_TRY(verdict::problem_of(tool, ask)); !problem.empty()) {
+      audit.add_notes(fmt::format("{} checked no address: {}.", tool.name(), problem));
+      continue;
+    }
+    audit.add_tools(tool.name());
+    for (AuditedClaim* claim : claims) {
+      const auto vote = TRIPOD_TRY(verdict::check_with(tool, finding_of(*claim), ask));
+      if (vote) *claim->add_votes() = *vote;
     }
   }
   return {};

@@ -57,14 +57,23 @@ pb::Vote check_place(const pb::ToolInfo& tool, const pb::Evidence& place,
   return vote_at(pb::Vote::confirm, place, line->text(), "It shows the cited instruction.");
 }
 
-}  // namespace
-
-Result<std::vector<pb::ToolInfo>> tools_of(const Ask& ask) {
+Result<std::vector<pb::ToolInfo>> ask_for_tools(const std::string& name, const Ask& ask) {
   pb::Query query;
   query.set_kind(pb::Query::tools);
+  query.set_tool(name);
   const pb::Answer answer = TRIPOD_TRY(ask(query));
   if (!answer.error().empty()) return fail("{}", answer.error());
   return std::vector(answer.tools().begin(), answer.tools().end());
+}
+
+}  // namespace
+
+Result<std::vector<pb::ToolInfo>> tools_of(const Ask& ask) { return ask_for_tools({}, ask); }
+
+Result<std::string> problem_of(const pb::ToolInfo& tool, const Ask& ask) {
+  const std::vector<pb::ToolInfo> tried = TRIPOD_TRY(ask_for_tools(tool.name(), ask));
+  if (tried.size() != 1) return fail("the extractor did not try {}", tool.name());
+  return tried[0].problem();
 }
 
 Result<std::optional<pb::Vote>> check_with(const pb::ToolInfo& tool, const pb::Finding& finding,

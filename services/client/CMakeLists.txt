@@ -21,6 +21,7 @@ add_library(client_commands STATIC
   ask.cc
   backup.cc
   batch.cc
+  chosen_model.cc
   command_line.cc
   commands.cc
   export.cc

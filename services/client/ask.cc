@@ -6,6 +6,7 @@
 
 #include "base/settings.h"
 #include "base/text.h"
+#include "client/chosen_model.h"
 #include "client/commands.h"
 #include "client/records.h"
 #include "proto/conversation.pb.h"
@@ -26,20 +27,6 @@ std::string question_in(std::string_view line) { return to_utf8(store::trim(line
 
 std::string describe(const pb::Exchange& exchange) {
   return render::terminal(exchange, render::stdout_style());
-}
-
-// As for a scan: ours, or else that of a tripodd that was started by hand.
-Result<pb::ModelSettings> model_to_ask(Session& session, bool rules_only) {
-  pb::ModelSettings model = session.settings().model();
-  if (model.url().empty() && !rules_only) {
-    const pb::Welcome& daemon = TRIPOD_TRY(session.connection())->daemon();
-    if (!daemon.automatic()) model = daemon.settings().model();
-  }
-  if (model.url().empty()) {
-    return fail("questions need a model: give --model-url, or run 'tripod model pull'");
-  }
-  model.clear_key();
-  return model;
 }
 
 class Dialogue {
@@ -117,7 +104,10 @@ Result<> ask(Session& session, const AskRequest& request, bool rules_only) {
     return fail("--history takes no question, and no --new");
   }
   pb::ConversationRequest opening;
-  *opening.mutable_model() = TRIPOD_TRY(model_to_ask(session, rules_only));
+  *opening.mutable_model() = TRIPOD_TRY(chosen_model(session, rules_only));
+  if (opening.model().url().empty()) {
+    return fail("questions need a model: give --model-url, or run 'tripod model pull'");
+  }
   opening.set_sha256(TRIPOD_TRY(find_report(session, request.hash)).sample().sha256());
   opening.set_forget(request.forget);
   Dialogue dialogue(session, std::move(opening));

@@ -14,7 +14,7 @@ extractor_part(channel SOURCES channel.cc)
 extractor_part(tools SOURCES outside_tools.cc)
 tripod_embed_yaml(extractor_tools built_in_tools PROTO settings.proto MESSAGE ExtractorSettings
                   FILES ${CMAKE_SOURCE_DIR}/configs/tools.yaml)
-extractor_part(launcher SOURCES admission.cc bridge.cc child.cc yara.cc
+extractor_part(launcher SOURCES admission.cc bridge.cc child.cc tool_run.cc yara.cc
                LINKS extractor_channel extractor_tools tripod_rules)
 extractor_part(broker SOURCES broker.cc pool.cc unpack.cc LINKS extractor_launcher tripod_store_files)
 # Inside it.

@@ -1,9 +1,6 @@
 #include "extractor/bridge.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -11,13 +8,15 @@
 #include "base/split.h"
 #include "base/text.h"
 #include "extractor/outside_tools.h"
+#include "extractor/tool_run.h"
 
 namespace tripod::extractor {
 namespace {
 
 using pb::OutsideTool;
 
-constexpr std::size_t kRunsKept = 24;
+constexpr std::size_t kRunsKept = 48;
+constexpr std::uint64_t kBytesKept = 1 << 30;
 constexpr int kMaxMethods = 200;
 constexpr std::uint64_t kLongestInstruction = 16;
 constexpr std::size_t kMaxInputBytes = 1 << 30;
@@ -80,14 +79,6 @@ Target locate_function(const pb::MethodCode& ours, const pb::Query& query) {
   return target;
 }
 
-Result<UniqueFd> memory_file() {
-  UniqueFd file(memfd_create("tripod", MFD_CLOEXEC));
-  if (!file) return fail_errno("memfd_create");
-  return file;
-}
-
-std::string path_of(const UniqueFd& file) { return fmt::format("/proc/self/fd/{}", file.get()); }
-
 Result<UniqueFd> fetch(pb::Query query, const Bridge::Ask& ask) {
   UniqueFd file = TRIPOD_TRY(memory_file());
   std::size_t bytes = 0;
@@ -101,43 +92,9 @@ Result<UniqueFd> fetch(pb::Query query, const Bridge::Ask& ask) {
   return file;
 }
 
-// A listing can be thirty times the size of its file, so it is kept on disk.
-Result<UniqueFd> unnamed_file() {
-  std::error_code error;
-  std::string name = std::filesystem::temp_directory_path(error) / "tripod-listing-XXXXXX";
-  UniqueFd file(error ? -1 : mkostemp(name.data(), O_CLOEXEC));
-  if (!file)
-    return fail("there is no folder for its output; set TMPDIR to one that can be written");
-  unlink(name.c_str());
-  return file;
-}
-
-Result<std::unique_ptr<Child>> run_tool(const OutsideTool& tool, const UniqueFd& input,
-                                        const pb::ExtractorSettings& limits) {
-  pb::JailPlan plan;
-  *plan.mutable_tool() = tool;
-  plan.set_input_name(tool.code() == OutsideTool::dex ? "input.dex" : "input.bin");
-  plan.set_memory_mib(limits.memory_mib());
-  plan.set_timeout_seconds(limits.timeout_seconds());
-  const UniqueFd plan_file = TRIPOD_TRY(memory_file());
-  TRIPOD_TRY(write_all(plan_file.get(), plan.SerializeAsString()));
-  lseek(plan_file.get(), 0, SEEK_SET);
-  const UniqueFd output = TRIPOD_TRY(unnamed_file());
-  const UniqueFd complaint = TRIPOD_TRY(memory_file());
-  const pid_t jail = TRIPOD_TRY(
-      spawn({sibling_program("tripod-extractor-jail")},
-            {.descriptors = {input.get(), output.get(), complaint.get(), plan_file.get()},
-             .new_session = true}));
-  if (const Result<> ended = wait_for(jail); !ended) {
-    const std::string said = read_file(path_of(complaint)).value_or("");
-    return fail("it {}", said.empty() ? ended.error().message : printable(said));
-  }
-  if (lseek(output.get(), 0, SEEK_END) == 0) return fail("it listed no code for this");
-  ChildPlan reading{sibling_program("tripod-extractor-listing"), {}, limits};
-  reading.setup.set_listing(tool.listing());
-  return Child::start(reading, path_of(output)).map_error([](const pb::Failure& failure) {
-    return Error{failure.message()};
-  });
+// These show where each method ends, so a tool that fails on one class is still heard on the rest.
+bool is_usable_in_part(const OutsideTool& tool) {
+  return tool.listing() == OutsideTool::smali || tool.listing() == OutsideTool::dexdump;
 }
 
 }  // namespace
@@ -154,14 +111,20 @@ Result<pb::Answer> Bridge::respond(const std::string& sample, const pb::Query& q
                                    const Ask& ask) {
   const std::vector<OutsideTool> tools = TRIPOD_TRY(outside_tools(settings_));
   pb::Answer answer;
-  if (query.kind() == pb::Query::tools) {
+  if (query.kind() == pb::Query::tools && query.tool().empty()) {
     for (const OutsideTool& tool : tools) *answer.add_tools() = info_of(tool);
     return answer;
   }
   const auto named = std::ranges::find(tools, query.tool(), &OutsideTool::name);
   if (named == tools.end()) {
-    return fail("no tool is named '{}'; 'tripod doctor' lists them",
-                shorten(printable(query.tool()), 80));
+    std::vector<std::string_view> names(tools.size());
+    std::ranges::transform(tools, names.begin(), &OutsideTool::name);
+    return fail("no tool is named '{}'; there are {}", shorten(printable(query.tool()), 80),
+                fmt::join(names, ", "));
+  }
+  if (query.kind() == pb::Query::tools) {
+    *answer.add_tools() = tried(*named);
+    return answer;
   }
   OutsideTool tool = *named;
   tool.set_command(0, TRIPOD_TRY(find_program(tool)));
@@ -186,14 +149,48 @@ Result<pb::Answer> Bridge::respond(const std::string& sample, const pb::Query& q
               OutsideTool::Code_Name(tool.code()), shorten(printable(query.subject()), 200));
 }
 
+pb::ToolInfo Bridge::tried(const OutsideTool& tool) {
+  pb::ToolInfo info = info_of(tool);
+  const std::lock_guard lock(trial_mutex_);
+  if (!info.problem().empty() || working_.contains(tool.name())) return info;
+  if (const Result<> runs = try_out(tool, settings_); runs) {
+    working_.insert(tool.name());
+  } else {
+    info.set_problem(to_utf8(runs.error().message));
+  }
+  return info;
+}
+
 std::shared_ptr<Bridge::Run> Bridge::run_for(const std::string& key) {
   const std::lock_guard lock(mutex_);
   const auto found = std::ranges::find(runs_, key, &Run::key);
   std::shared_ptr<Run> run = found == runs_.end() ? std::make_shared<Run>(key) : *found;
   std::erase(runs_, run);
   runs_.push_front(run);
-  if (runs_.size() > kRunsKept) runs_.pop_back();
+  std::size_t kept = 1;
+  for (std::uint64_t bytes = run->bytes; kept < std::min(runs_.size(), kRunsKept); ++kept) {
+    bytes += runs_[kept]->bytes;
+    if (bytes > kBytesKept) break;
+  }
+  runs_.resize(kept);
   return run;
+}
+
+Result<> Bridge::start(const OutsideTool& tool, const UniqueFd& input, Run& run) const {
+  const ToolOutput output = TRIPOD_TRY(run_tool(tool, input, settings_));
+  run.problem = output.problem;
+  if (output.bytes == 0 && run.problem.empty()) run.problem = "it listed no code for this";
+  if (output.bytes == 0 || (!run.problem.empty() && !is_usable_in_part(tool))) return {};
+  ChildPlan reading{sibling_program("tripod-extractor-listing"), {}, settings_};
+  reading.setup.set_listing(tool.listing());
+  Outcome<std::unique_ptr<Child>> reader = Child::start(reading, path_of(output.listing));
+  if (!reader) {
+    run.problem = reader.error().message();
+    return {};
+  }
+  run.reader = *std::move(reader);
+  run.bytes = output.bytes;
+  return {};
 }
 
 Result<pb::MethodCode> Bridge::list(const std::string& sample, OutsideTool tool,
@@ -213,12 +210,7 @@ Result<pb::MethodCode> Bridge::list(const std::string& sample, OutsideTool tool,
       run_for(sample + '\0' + target.file.SerializeAsString() + tool.SerializeAsString());
   const std::lock_guard lock(run->mutex);
   if (!run->reader && run->problem.empty()) {
-    auto reader = run_tool(tool, TRIPOD_TRY(fetch(target.file, ask)), settings_);
-    if (reader) {
-      run->reader = *std::move(reader);
-    } else {
-      run->problem = reader.error().message;
-    }
+    TRIPOD_TRY(start(tool, TRIPOD_TRY(fetch(target.file, ask)), *run));
   }
   if (!run->reader) return fail("{}", run->problem);
   pb::Query lookup;
@@ -229,6 +221,7 @@ Result<pb::MethodCode> Bridge::list(const std::string& sample, OutsideTool tool,
     return fail("its output could not be read{}", read ? "" : ": " + read.error().message());
   }
   pb::MethodCode code = std::move(*read->mutable_methods(0));
+  if (code.lines().empty() && !run->problem.empty()) return fail("{}", run->problem);
   if (tool.listing() != OutsideTool::addressed) return code;
   const auto is_outside = [&ours](const pb::CodeLine& line) {
     return address_of(line) < address_of(ours.lines(0)) ||

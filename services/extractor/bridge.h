@@ -2,9 +2,11 @@
 // the method is first looked up in the sample, and the command is filled in from what is found.
 #pragma once
 
+#include <atomic>
 #include <deque>
 #include <functional>
 #include <mutex>
+#include <set>
 
 #include "extractor/child.h"
 
@@ -23,6 +25,7 @@ class Bridge {
   }
 
   // `sample` tells one sample from another. If the tool fails on a method, that is its `problem`.
+  // The Query `tools` with a tool's name gives that one, and first tries whether it runs here.
   pb::Answer answer(const std::string& sample, const pb::Query& query, const Ask& ask);
 
  private:
@@ -32,17 +35,22 @@ class Bridge {
     std::string key;
     std::mutex mutex;
     std::unique_ptr<Child> reader;
-    std::string problem;
+    std::string problem;  // If there is a reader too, it has what was listed all the same.
+    std::atomic<std::uint64_t> bytes = 0;
   };
 
   Result<pb::Answer> respond(const std::string& sample, const pb::Query& query, const Ask& ask);
+  pb::ToolInfo tried(const pb::OutsideTool& tool);
   std::shared_ptr<Run> run_for(const std::string& key);
+  Result<> start(const pb::OutsideTool& tool, const UniqueFd& input, Run& run) const;
   Result<pb::MethodCode> list(const std::string& sample, pb::OutsideTool tool,
                               const pb::MethodCode& ours, const pb::Query& query, const Ask& ask);
 
   const pb::ExtractorSettings settings_;
   std::mutex mutex_;
   std::deque<std::shared_ptr<Run>> runs_;  // The most recently used first.
+  std::mutex trial_mutex_;
+  std::set<std::string> working_;  // The tools that have passed their trial.
 };
 
 }  // namespace tripod::extractor

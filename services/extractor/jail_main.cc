@@ -1,6 +1,6 @@
 // tripod-extractor-jail: runs one outside tool on one file, in the sandbox of tool_sandbox.h, and
 // keeps its limits from outside. It reads the file from descriptor 0 and a JailPlan from 3, and
-// writes the tool's listing to 1, or else why there is none to 2. It parses neither.
+// writes what the tool listed to 1, and why it failed, if it did, to 2. It parses neither.
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/sendfile.h>
@@ -94,7 +94,12 @@ class Jail {
   Jail(const Jail&) = delete;
   Jail& operator=(const Jail&) = delete;
   ~Jail() {
+    // The tool may have made folders that not even their owner can enter.
     std::error_code ignored;
+    for (fs::recursive_directory_iterator at(work_, ignored), end; at != end;
+         at.increment(ignored)) {
+      if (at->is_directory(ignored)) fs::permissions(*at, fs::perms::owner_all, ignored);
+    }
     fs::remove_all(work_, ignored);
   }
 
@@ -121,7 +126,12 @@ class Jail {
     kill(-tool, SIGKILL);
     while (wait(nullptr) > 0) {
     }
-    TRIPOD_TRY(watched);
+    const Result<> handed = hand_over();
+    return watched ? handed : watched;
+  }
+
+ private:
+  Result<> hand_over() const {
     for (const fs::path& file : TRIPOD_TRY(files_in(output_))) {
       TRIPOD_TRY(copy_all(TRIPOD_TRY(open_file(file, O_RDONLY)).get(), STDOUT_FILENO));
       TRIPOD_TRY(write_all(STDOUT_FILENO, "\n"));
@@ -129,7 +139,6 @@ class Jail {
     return {};
   }
 
- private:
   void set_environment() const {
     clearenv();
     setenv("PATH", "/usr/local/bin:/usr/bin:/bin", 1);
@@ -172,7 +181,7 @@ class Jail {
   Result<> watch(pid_t tool) const {
     using Clock = std::chrono::steady_clock;
     const auto deadline = Clock::now() + std::chrono::seconds(plan_.timeout_seconds());
-    for (auto next_check = Clock::now();;) {
+    for (auto next_check = Clock::now(), next_count = next_check;;) {
       const int signal = sigtimedwait(&awaited_, nullptr, &kBetweenChecks);
       if (signal > 0 && signal != SIGCHLD) return fail("was stopped");
       int status = 0;
@@ -184,14 +193,18 @@ class Jail {
       if (Clock::now() > deadline) {
         return fail("did not finish in {} s (extractor.timeout_seconds)", plan_.timeout_seconds());
       }
-      if (Clock::now() < next_check) continue;
-      next_check = Clock::now() + std::chrono::nanoseconds(kBetweenChecks.tv_nsec);
+      const auto now = Clock::now();
+      if (now < next_check) continue;
+      next_check = now + std::chrono::nanoseconds(kBetweenChecks.tv_nsec);
       const Use use = use_of_group(tool);
       if (use.processes > kMaxProcesses) return fail("ran over {} processes", kMaxProcesses);
       if (use.memory_bytes >> 20 > plan_.memory_mib()) {
         return fail("needed more than {} MiB of memory (extractor.memory_mib)", plan_.memory_mib());
       }
+      if (now < next_count) continue;
       TRIPOD_TRY(files_in(work_));
+      // There can be thousands, so counting them is kept to a tenth of the time.
+      next_count = now + 10 * (Clock::now() - now);
     }
   }
 

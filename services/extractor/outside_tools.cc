@@ -94,9 +94,13 @@ Result<std::string> find_program(const OutsideTool& tool) {
       return program.native();
     }
   }
-  return fail("the program {} was not found: install {}, or change extractor.tools",
-              printable(tool.command(0)),
-              tool.package().empty() ? "it" : "the package " + printable(tool.package()));
+  return fail("the program {} was not found: {}, or change extractor.tools",
+              printable(tool.command(0)), how_to_install(tool));
+}
+
+std::string how_to_install(const OutsideTool& tool) {
+  return tool.package().empty() ? "install it"
+                                : fmt::format("run 'apt install {}'", printable(tool.package()));
 }
 
 pb::ToolInfo info_of(const OutsideTool& tool) {

@@ -17,6 +17,8 @@ Result<std::vector<pb::OutsideTool>> outside_tools(const pb::ExtractorSettings& 
 // The path of the tool's program, or else what to install.
 Result<std::string> find_program(const pb::OutsideTool& tool);
 
+std::string how_to_install(const pb::OutsideTool& tool);
+
 pb::ToolInfo info_of(const pb::OutsideTool& tool);
 
 // Whether its command holds {`name`}.

@@ -7,6 +7,7 @@
 #include "base/buffer.h"
 #include "base/settings.h"
 #include "base/text.h"
+#include "client/chosen_model.h"
 #include "client/records.h"
 #include "proto/worker.pb.h"
 #include "render/consensus.h"
@@ -68,7 +69,6 @@ Result<> hear_analysts(Session& session, const pb::ModelSettings& model, const p
   pb::AuditRequest request;
   request.set_sha256(result.sample().sha256());
   *request.mutable_model() = model;
-  request.mutable_model()->clear_key();
   *request.mutable_table() = audit::table_for(result, bundle);
   if (request.table().claims().empty()) return {};
   request.set_start(true);
@@ -87,27 +87,20 @@ Result<> hear_analysts(Session& session, const pb::ModelSettings& model, const p
   return {};
 }
 
-// As for a scan: ours, or else that of a tripodd that was started by hand.
-Result<pb::ModelSettings> model_for(Session& session, const Request& request, bool rules_only) {
-  const pb::Welcome& daemon = TRIPOD_TRY(session.connection())->daemon();
-  if (const Result<> same = session.check_settings(daemon); !same) {
-    client::Output::note(same.error().message);
-  }
-  pb::ModelSettings model = session.settings().model();
-  if (model.url().empty() && !rules_only && !daemon.automatic()) model = daemon.settings().model();
-  model.set_fresh(model.fresh() || request.fresh);
-  model.set_replay(model.replay() || request.replay);
-  if (model.fresh() && model.replay()) return fail("--fresh and --replay exclude each other");
-  return model;
-}
-
 Result<> run(Session& session, const Request& request, bool rules_only) {
   const std::string text = TRIPOD_TRY(read_report(request.report));
   const pb::Settings& settings = session.settings();
   const auto techniques =
       TRIPOD_TRY(knowledge::Techniques::load(settings.overrides(), settings.data_dir()));
   const pb::Report ours = TRIPOD_TRY(report_of(session, request.sample));
-  const pb::ModelSettings model = TRIPOD_TRY(model_for(session, request, rules_only));
+  pb::ModelSettings model = TRIPOD_TRY(client::chosen_model(session, rules_only));
+  model.set_fresh(model.fresh() || request.fresh);
+  model.set_replay(model.replay() || request.replay);
+  if (model.fresh() && model.replay()) return fail("--fresh and --replay exclude each other");
+  const pb::Welcome& daemon = TRIPOD_TRY(session.connection())->daemon();
+  if (const Result<> same = session.check_settings(daemon); !same) {
+    client::Output::note(same.error().message);
+  }
   pb::BundleRequest wanted;
   wanted.set_sha256(ours.sample().sha256());
   const auto bundle = TRIPOD_TRY(session.ask<pb::Bundle>(wanted));

@@ -12,6 +12,7 @@
 #include "client/session.h"
 #include "extractor/child.h"
 #include "extractor/outside_tools.h"
+#include "extractor/tool_run.h"
 #include "jobs/versions.h"
 #include "knowledge/techniques.h"
 #include "llm/client.h"
@@ -132,7 +133,10 @@ class Doctor {
     const auto tools = extractor::outside_tools(settings_.extractor());
     if (!tools) return void(report("tools", tl::unexpected(tools.error())));
     for (const pb::OutsideTool& tool : *tools) {
-      const Detail found = extractor::find_program(tool).map([&tool](const std::string& path) {
+      const Result<> runs = extractor::try_out(tool, settings_.extractor());
+      const Result<std::string> program =
+          runs.and_then([&tool] { return extractor::find_program(tool); });
+      const Detail found = program.map([&tool](const std::string& path) {
         return fmt::format("{} reads {} code for the gauntlet", path,
                            pb::OutsideTool::Code_Name(tool.code()));
       });

@@ -2,8 +2,11 @@
 
 import json
 import re
+import subprocess
+import sys
 
 import pytest
+from conftest import BIN
 from test_agents import (  # noqa: F401
     FINE,
     NOTHING,
@@ -172,13 +175,42 @@ def test_a_missing_tool_is_named_and_a_retry_goes_on(tripod, model, app, tmp_pat
     configure(tripod, tmp_path, {"name": "dexdump", "command": [str(program), "-d", "{file}"]})
     failed = tripod.run("scan", app, "--profile", "deep", status=2)
     assert "the gauntlet cannot run: dexdump:" in failed.stderr
-    assert "install the package dexdump" in failed.stderr
+    assert "apt install dexdump" in failed.stderr
     assert tripod.json("list")[0]["verdict"]["label"] == "suspicious"
 
     explored = len(model.prompts("explorer"))
     program.symlink_to("/usr/bin/dexdump")
     assert deep(tripod, app)["gauntlet"]["tools"] == ["baksmali", "dexdump"]
     assert len(model.prompts("explorer")) == explored
+
+
+# Runs a command as systemd's MemoryDenyWriteExecute does: no memory both written and run.
+DENY_WRITE_EXECUTE = """
+import ctypes, errno, mmap, os, sys
+class Comparison(ctypes.Structure):
+    _fields_ = [(name, ctypes.c_uint32) for name in ("argument", "operator")]
+    _fields_ += [(name, ctypes.c_uint64) for name in ("mask", "value")]
+ALLOW, ERRNO, MASKED_EQUAL, BOTH = 0x7FFF0000, 0x50000, 7, mmap.PROT_WRITE | mmap.PROT_EXEC
+library = ctypes.CDLL("libseccomp.so.2")
+library.seccomp_init.restype = ctypes.c_void_p
+rules = ctypes.c_void_p(library.seccomp_init(ALLOW))
+for call, mask in ((b"mmap", BOTH), (b"mprotect", mmap.PROT_EXEC)):
+    number = library.seccomp_syscall_resolve_name(call)
+    test = ctypes.byref(Comparison(2, MASKED_EQUAL, mask, mask))
+    assert library.seccomp_rule_add_array(rules, ERRNO | errno.EPERM, number, 1, test) == 0
+assert library.seccomp_load(rules) == 0
+os.execv(sys.argv[1], sys.argv[1:])
+"""
+
+
+def test_a_jvm_that_may_make_no_code_fails_the_job_with_the_cure(tripod, model, app):  # noqa: F811
+    command = [sys.executable, "-c", DENY_WRITE_EXECUTE, BIN / "tripod", "scan", app]
+    command += ["--profile", "deep"]
+    failed = subprocess.run(command, env=tripod.env, capture_output=True, text=True)
+    assert failed.returncode == 2
+    assert "the gauntlet cannot run: baksmali:" in failed.stderr
+    assert "MemoryDenyWriteExecute=no" in failed.stderr
+    assert not model.prompts("discovery")
 
 
 def test_the_deep_profile_needs_a_model(tripod, app):  # noqa: F811

@@ -99,6 +99,7 @@ def test_every_tool_is_listed_and_answers(tripod, report, transport, request, bu
         "list_classes": (sample, owner),
         "read_class": (sample | {"subject": owner}, method.split("->")[1]),
         "read_method": (sample | {"subject": method}, cited(report)["code"]),
+        "disassemble": (sample | {"subject": method, "tool": "dexdump"}, "invoke-virtual {"),
         "find_callers": (sample | {"subject": cited(report)["api"]}, method),
         "find_callees": (sample | {"subject": method}, method),
         "find_field_uses": (reader | {"subject": "android.os.Build.MODEL"}, "La/B;->c()V"),

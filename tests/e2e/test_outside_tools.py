@@ -156,6 +156,25 @@ def readlink(path):
         return ""
 
 
+@pytest.mark.parametrize(
+    ("form", "script"),
+    [
+        ("smali", 'baksmali disassemble --code-offsets --output "$1" "$0"'),
+        ("dexdump", 'dexdump -d "$0" >"$1/dump"'),
+    ],
+)
+def test_a_tool_that_fails_late_is_heard_on_what_it_listed(tripod, app, tmp_path, form, script):  # noqa: F811
+    def run(then):
+        command = ["sh", "-c", f"{script}; {then}; echo bad class; exit 1", "{file}", "{output}"]
+        tool = {"name": "mine", "code": "dex", "command": command, "listing": form}
+        configure(tripod, tmp_path, tool | {"reads": ["/etc/dpkg"]})
+        return listing(tripod, app, POST, "mine")
+
+    assert "openConnection" in json.dumps(instructions(run("true")))
+    cut = run('find "$1" -type f -exec sed -i /openConnection/q {} +')
+    assert not cut["lines"] and cut["problem"].endswith("bad class")
+
+
 def test_a_decompiler_is_given_its_class_and_its_method_is_found(tripod, app, tmp_path):  # noqa: F811
     script = """
 import sys
@@ -184,7 +203,7 @@ print("progress")
         ({"name": "dexdump", "command": ["x", "{file}", "{start}"]}, "dex code has no {start}"),
         ({"name": "dexdump", "reads": ["here"]}, "not absolute"),
         ({"name": "dexdump", "disabled": True}, "no tool is named 'dexdump'"),
-        ({"name": "dexdump", "command": ["absent", "{file}"]}, "install the package dexdump"),
+        ({"name": "dexdump", "command": ["absent", "{file}"]}, "apt install dexdump"),
     ],
 )
 def test_a_mistake_in_a_tool_is_named(tripod, app, tmp_path, tool, problem):  # noqa: F811
@@ -194,11 +213,13 @@ def test_a_mistake_in_a_tool_is_named(tripod, app, tmp_path, tool, problem):  # 
 
 
 def test_doctor_lists_the_tools(tripod, tmp_path):
-    configure(tripod, tmp_path, {"name": "dexdump", "command": ["absent", "{file}"]})
+    absent = {"name": "dexdump", "command": ["absent", "{file}"]}
+    configure(tripod, tmp_path, absent, {"name": "llvm-objdump", "command": ["false", "{file}"]})
     checks = {check["name"]: check for check in tripod.json("doctor")}
     assert [checks[name]["result"] for name in ("baksmali", "dexdump", "objdump")] == [
         "ok",
         "warning",
         "ok",
     ]
-    assert "install the package dexdump" in checks["dexdump"]["detail"]
+    assert "apt install dexdump" in checks["dexdump"]["detail"]
+    assert "it does not run here" in checks["llvm-objdump"]["detail"]

@@ -26,7 +26,8 @@ std::string dump_with(std::string_view string) {
   return fmt::format(
       "000100:           |[000100] a.B$C.run:()V\n"
       "000110: 1a00 0100 |0000: const-string v0, \"{}\" // string@0001\n"
-      "000114: 0e00      |0002: return-void\n",
+      "000114: 0e00      |0002: return-void\n"
+      "      catches       : (none)\n",
       string);
 }
 
@@ -41,6 +42,37 @@ TEST(ToolListing, ForgedInstructionsAreNoticed) {
     EXPECT_THAT(lines(dump_with(forged), pb::OutsideTool::dexdump),
                 ElementsAre(HasSubstr("imitates")));
   }
+}
+
+TEST(ToolListing, DexdumpGetsLabelsAndSaysWhereTheParametersAre) {
+  const std::string dump =
+      "      access        : 0x0001 (PUBLIC)\n      registers     : 5\n      ins           : 2\n"
+      "000100:           |[000100] a.B$C.run:()V\n"
+      "000110: 3804 0a00 |0000: if-eqz v4, 000a // +000a\n"
+      "000114: 0d00      |0002: move-exception v0\n"
+      "000124: 0e00      |000a: return-void\n"
+      "      catches       : 1\n        0x0000 - 0x0002\n          <any> -> 0x0002\n"
+      "      positions     : \n";
+  EXPECT_THAT(lines(dump, pb::OutsideTool::dexdump),
+              ElementsAre(":0000", "0 if-eqz v4, 000a", ":0002", "2 move-exception v0", ":000a",
+                          "10 return-void", ".catch <any> {:0000 .. :0002} :0002"));
+  EXPECT_EQ(ToolListing(dump, pb::OutsideTool::dexdump).find("La/B$C;->run()V").declaration(),
+            "v3 is this; the parameters follow it");
+}
+
+TEST(ToolListing, AMethodThatWasCutShortIsNotListed) {
+  const std::string dump = dump_with("a");
+  EXPECT_THAT(lines(dump.substr(0, dump.find("000114")), pb::OutsideTool::dexdump),
+              ElementsAre(HasSubstr("no code")));
+  EXPECT_THAT(lines(".class La/B$C;\n.method run()V\n#@0\nnop\n"
+                    ".class La/D;\n.method run()V\n#@0\nnop\n.end method\n",
+                    pb::OutsideTool::smali),
+              ElementsAre(HasSubstr("no code")));
+}
+
+TEST(ToolListing, SmaliThatHasAMethodTwiceIsNotBelieved) {
+  const std::string once = ".class La/B$C;\n.method run()V\n#@0\nnop\n.end method\n";
+  EXPECT_THAT(lines(once + once, pb::OutsideTool::smali), ElementsAre(HasSubstr("imitates")));
 }
 
 TEST(ToolListing, SmaliKeepsLabelsAndTakesOnlyItsOwnClass) {

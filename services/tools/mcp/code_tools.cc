@@ -18,6 +18,9 @@ struct QueryTool {
 
 constexpr const char* kMethod =
     "Lpkg/Class;->name(I)V. The prototype may be left out, and the class written pkg.Class";
+constexpr const char* kDisassemblers =
+    "baksmali or dexdump for DEX, llvm-objdump or objdump for native code, or one that the user "
+    "has added";
 constexpr std::uint32_t kBytesInRow = 16;
 
 constexpr auto kQueryTools = std::to_array<QueryTool>({
@@ -30,6 +33,9 @@ constexpr auto kQueryTools = std::to_array<QueryTool>({
      "A class's supertypes, fields and methods"},
     {"read_method", pb::Query::method, kMethod,
      "A method as Java-like code. Each line starts with its offset, in hex"},
+    {"disassemble", pb::Query::tool_code, kMethod,
+     "A method or native function as an independent disassembler lists it, to check read_method "
+     "against. Each line starts with its offset, in hex"},
     {"find_callers", pb::Query::callers, kMethod,
      "The calls to a method, which may be one of Android's"},
     {"find_callees", pb::Query::callees, kMethod, "The calls that a method makes"},
@@ -53,6 +59,7 @@ Result<Page> ask(pb::Query::Kind kind, client::Session& session, const pb::ToolA
   query.set_kind(kind);
   query.set_subject(llm::restore(given.subject()));
   query.set_origin(llm::restore(given.origin()));
+  query.set_tool(given.tool());
   query.set_start(TRIPOD_TRY(start_of(given)));
   query.set_limit(limit_of(given) * (kind == pb::Query::file ? kBytesInRow : 1));
   const auto answer = TRIPOD_TRY(client::put_query(session, jobs.front().sha256(), query));
@@ -66,7 +73,9 @@ void add_code_tools(std::vector<Tool>& tools) {
   for (const QueryTool& tool : kQueryTools) {
     std::vector<Parameter> parameters = {sample_parameter(), origin_parameter()};
     if (tool.subject != nullptr) parameters.push_back({"subject", tool.subject, true});
-    const bool has_pages = tool.kind != pb::Query::manifest && tool.kind != pb::Query::index;
+    if (tool.kind == pb::Query::tool_code) parameters.push_back({"tool", kDisassemblers, true});
+    const bool has_pages = tool.kind != pb::Query::manifest && tool.kind != pb::Query::index &&
+                           tool.kind != pb::Query::tool_code;
     tools.push_back({tool.name, tool.help, has_pages ? paged(parameters) : parameters,
                      std::bind_front(ask, tool.kind)});
   }
