@@ -106,12 +106,19 @@ class Exploration {
   }
 
  private:
-  std::vector<llm::Message> messages() const {
+  const std::string& instructions() const {
     const Prompts& prompts = context_.resources.prompts;
+    if (!thread_.question().empty()) return prompts.question;
     const bool is_single = verdict::lacks(context_.model.settings(), pb::ModelSettings::domain);
-    std::vector<llm::Message> all = {{"system", !thread_.question().empty() ? prompts.question
-                                                : is_single                 ? prompts.single
-                                                                            : prompts.explorer}};
+    return is_single ? prompts.single : prompts.explorer;
+  }
+
+  std::string own_words(std::string_view text, std::string_view shown) const {
+    return keep_shown(without_echoes(text, instructions()), shown);
+  }
+
+  std::vector<llm::Message> messages() const {
+    std::vector<llm::Message> all = {{"system", instructions()}};
     for (const pb::ChatMessage& message : thread_.transcript()) {
       all.push_back({message.role(), message.content()});
     }
@@ -169,7 +176,7 @@ class Exploration {
     for (const pb::ChatMessage& message : thread_.transcript()) {
       if (message.role() == "user" && !message.feedback()) shown += message.content();
     }
-    thread_.set_answer(keep_shown(reply.notes(), shown));
+    thread_.set_answer(own_words(reply.notes(), shown));
     if (reply.has_claim() && claim_in(*thread_.transcript().rbegin()) != sent_back_) {
       return take_claim(reply.claim(), shown);
     }
@@ -187,8 +194,8 @@ class Exploration {
   Result<> take_claim(const pb::Finding& said, std::string_view shown) {
     pb::Finding& claim = *thread_.mutable_claim() = said;
     claim.set_proposed_by(author("explorer", context_));
-    claim.set_title(keep_shown(claim.title(), shown));
-    claim.set_summary(keep_shown(claim.summary(), shown));
+    claim.set_title(own_words(claim.title(), shown));
+    claim.set_summary(own_words(claim.summary(), shown));
     if (claim.behaviour() == kNone) claim.clear_behaviour();
     if (claim.category() == kNone) claim.clear_category();
     for (pb::Evidence& evidence : *claim.mutable_evidence()) {

@@ -78,7 +78,8 @@ Result<pb::ManifestAnalysis> analyze_manifest(const Context& context,
     TRIPOD_TRY(context.model.ask("manifest", schema,
                                  {{"system", context.resources.prompts.manifest}, {"user", asked}},
                                  wishes));
-    agenda.set_summary(keep_shown(wishes.summary(), asked));
+    agenda.set_summary(
+        keep_shown(without_echoes(wishes.summary(), context.resources.prompts.manifest), asked));
     if (!as_paper) heed(wishes, wave, order);
   }
   agenda.mutable_lead_order()->Assign(order.begin(), order.end());

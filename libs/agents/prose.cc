@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/lower_case.h"
 #include "llm/fence.h"
 
 namespace tripod::agents {
@@ -111,6 +112,16 @@ bool quotations_are_shown(std::string_view sentence, std::string_view shown) {
   return true;
 }
 
+// In lower case, with one space before and after each word, and no punctuation.
+std::string words_of(std::string_view text) {
+  std::string words = " ";
+  for (const char c : lower_case(text) + ' ') {
+    const bool is_in_word = in_name(c) || (c & 0x80) != 0;
+    if (is_in_word || !words.ends_with(' ')) words += is_in_word ? c : ' ';
+  }
+  return words;
+}
+
 std::string keep_if(std::string_view text, const auto& is_kept) {
   std::string kept;
   for (const std::string_view sentence : sentences(text)) {
@@ -144,6 +155,16 @@ std::string keep_shown(std::string_view text, std::string_view shown) {
     return said.insert(sentence).second && names_are_shown(sentence, shown) &&
            numbers_are_shown(sentence, shown) &&
            quotations_are_shown(with_straight_quotes(sentence), shown);
+  });
+}
+
+std::string without_echoes(std::string_view text, std::string_view prompt) {
+  constexpr int kMostWordsByChance = 3;
+  const std::string prompted = words_of(prompt);
+  return keep_if(text, [&](std::string_view sentence) {
+    const std::string words = words_of(sentence);
+    const auto count = std::ranges::count(words, ' ') - 1;
+    return count > 0 && (count <= kMostWordsByChance || prompted.find(words) == kNowhere);
   });
 }
 

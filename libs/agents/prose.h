@@ -17,6 +17,10 @@ std::vector<std::string_view> sentences(std::string_view text);
 // go too.
 std::string keep_shown(std::string_view text, std::string_view shown);
 
+// `text` without the sentences that say nothing, or only repeat the instructions or the examples in
+// `prompt`, as a weak model's do.
+std::string without_echoes(std::string_view text, std::string_view prompt);
+
 // `text` without the sentences that give the id, or as a proper noun the name, of any technique but
 // those `attributed`.
 std::string keep_attributed(std::string_view text,

@@ -75,7 +75,8 @@ Result<> ask_model(const Context& context, pb::Thread& thread) {
     return {};
   }
   answer.set_by(author("reviewer", context));
-  answer.set_reason(alias.swap(keep_shown(answer.reason(), asked)));
+  const std::string said = without_echoes(answer.reason(), context.resources.prompts.reviewer);
+  answer.set_reason(alias.swap(keep_shown(said, asked)));
   add_review(std::move(answer), context, thread);
   return {};
 }

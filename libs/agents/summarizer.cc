@@ -39,7 +39,8 @@ Result<pb::Report> summarize_with_model(const Context& context, const pb::Summar
   }
   // Which techniques the summary may name depends on the label that the guards leave.
   verdict::Opinion opinion{answer.label(), answer.category(), {}};
-  opinion.summary = keep_attributed(alias.swap(keep_shown(answer.summary(), digest)),
+  const std::string said = without_echoes(answer.summary(), context.resources.prompts.summarizer);
+  opinion.summary = keep_attributed(alias.swap(keep_shown(said, digest)),
                                     verdict::assemble_report(task, opinion).techniques(),
                                     context.resources.techniques);
   return verdict::assemble_report(task, opinion);

@@ -4,7 +4,8 @@ find_library(PSL_ARCHIVE libpsl.a REQUIRED)
 find_library(IDN2_ARCHIVE libidn2.a REQUIRED)
 find_library(UNISTRING_ARCHIVE libunistring.a REQUIRED)
 tripod_library(extract
-  SOURCES bundle.cc catalogue.cc citations.cc flow_facts.cc indicator_facts.cc loaded_app.cc
+  SOURCES addressed_text.cc
+          bundle.cc catalogue.cc citations.cc flow_facts.cc indicator_facts.cc loaded_app.cc
           fingerprint.cc method_facts.cc other_hashes.cc pattern_set.cc queries.cc
           session.cc subjects.cc indicators.cc indicators/hosts.cc indicators/mentions.cc
           indicators/usage.cc indicators/wallets.cc

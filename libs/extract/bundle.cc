@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "dex/integrity.h"
+#include "extract/addressed_text.h"
 #include "extract/fingerprint.h"
 #include "extract/flow_facts.h"
 #include "extract/frameworks/frameworks.h"
@@ -115,6 +116,7 @@ pb::Bundle build_bundle(LoadedApp& app) {
   add_code_facts(app, bundle);
   if (NativeLibraries* libraries = app.libraries()) libraries->add_facts(bundle);
   weigh_broken_methods(app);
+  note_addressed_text(app);
   bundle.set_fingerprint(fingerprint(app.hierarchy(), app.ownership(), bundle.app()));
   return bundle;
 }

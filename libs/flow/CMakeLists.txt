@@ -1,8 +1,8 @@
 tripod_library(flow
   SOURCES
     calls.cc constants.cc decoded_strings.cc dispatch.cc flows.cc gates.cc guards.cc intents.cc
-    memory.cc modelled.cc models.cc origins.cc propagation.cc reflection.cc selection.cc sources.cc
-    stores.cc tags.cc vicinity.cc
+    lookups.cc memory.cc modelled.cc models.cc origins.cc propagation.cc reflection.cc selection.cc
+    sources.cc stores.cc tags.cc taps.cc vicinity.cc
     interpreter/arithmetic.cc interpreter/array_models.cc interpreter/builder_models.cc
     interpreter/call.cc interpreter/candidates.cc interpreter/ciphers.cc interpreter/codecs.cc
     interpreter/constancy.cc interpreter/crypto_models.cc interpreter/fields.cc interpreter/heap.cc

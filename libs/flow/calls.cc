@@ -1,6 +1,7 @@
 // Propagation into the app's own methods and back out.
 #include <algorithm>
 
+#include "flow/lookups.h"
 #include "flow/propagation.h"
 
 namespace tripod::flow {
@@ -288,8 +289,14 @@ void Propagation::hand_to(const From& from, MethodId callback, std::uint32_t slo
 }
 
 // The operands of Method.invoke are the method, its receiver, and an array of its arguments.
+// Those of Field.set are the field, its object, and the value.
 void Propagation::follow_reflection(const From& from, const Place& call, std::uint32_t slot,
                                     Path path) {
+  if (slot == 2 && !ownership_.is_library(call.method) &&
+      program_.descriptor(program_.method(call.called()).owner) == "Ljava/lang/reflect/Field;") {
+    for (const FieldId field : reflected_fields(constants_, call))
+      add(from, {Kind::kField, kNoNode, {}, field.value, path});
+  }
   for (const ReflectiveCall& reflective : dispatch_.reflected(call)) {
     if (slot == 0 && reflective.name.empty()) select_targets(from, call, reflective.targets);
     for (const MethodId target : reflective.targets) {

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "flow/tags.h"
+#include "flow/taps.h"
 
 namespace tripod::flow {
 namespace {
@@ -149,12 +150,29 @@ void gate_helpers(Constants& constants, const program::Triggers& triggers,
   }
 }
 
+// What is put in a notification's intent goes nowhere until the user taps it.
+void gate_notifications(Constants& constants, const program::Triggers& triggers,
+                        std::vector<program::Gate>& gates) {
+  for (const MethodId maker :
+       constants.apis().methods("Landroid/app/PendingIntent;->getActivity")) {
+    for (const program::Site site : constants.hierarchy().program().sites(maker)) {
+      if (constants.ownership().is_library(site.method) ||
+          !triggers.graph().is_reachable(site.method) || triggers.needs_user(site.method))
+        continue;
+      const auto call = place_of(constants.bodies(), site);
+      if (call && waits_for_tap(constants, *call))
+        gates.emplace_back(site.method, call->instruction().offset);
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<program::Gate> find_gates(Constants& constants, const program::Triggers& triggers) {
   std::vector<program::Gate> gates;
   gate_components(constants, triggers, gates);
   gate_helpers(constants, triggers, gates);
+  gate_notifications(constants, triggers, gates);
   return gates;
 }
 

@@ -1,6 +1,8 @@
 // Propagation through fields.
 #include <algorithm>
 
+#include "base/lower_case.h"
+#include "flow/lookups.h"
 #include "flow/propagation.h"
 
 namespace tripod::flow {
@@ -11,13 +13,13 @@ using Kind = Node::Kind;
 using StepKind = PathStep::Kind;
 
 constexpr int kLookBack = 64;
+constexpr int kStepsPerLookup = 8;
 
 bool is_write(Op op) { return op == Op::kFieldPut || op == Op::kStaticPut; }
 
 // A statement is as good a key as the name of its table.
 std::string table_or_self(const std::string& key) {
-  std::string lower = key;
-  for (char& byte : lower) byte = static_cast<char>(std::tolower(static_cast<unsigned char>(byte)));
+  const std::string lower = lower_case(key);
   const std::string_view mark = lower.starts_with("select ")   ? " from "
                                 : lower.starts_with("insert ") ? " into "
                                                                : "";
@@ -223,6 +225,19 @@ void Propagation::spread_field(const From& from, const Node& cell) {
       } else if (deep || !earlier_write(*access)) {
         holds(at, *access, cell.path);
       }
+    }
+  }
+  // Only a field whose name code spells out is worth seeking among the calls to Field.get.
+  const FieldId field{cell.subject};
+  if (!is_own(program_.field(field).owner) || program_.sites(program_.field(field).name).empty())
+    return;
+  for (const MethodId getter : constants_.apis().methods("Ljava/lang/reflect/Field;->get*(L")) {
+    for (const program::Site site : program_.sites(getter)) {
+      if (!is_followed(site.method) || ownership_.is_library(site.method)) continue;
+      steps_ += kStepsPerLookup;
+      const auto call = place_of(constants_.bodies(), site);
+      if (call && std::ranges::count(reflected_fields(constants_, *call), field) > 0)
+        holds(from.by(hop_at(*call)), *call, cell.path);
     }
   }
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/split.h"
+#include "flow/lookups.h"
 
 namespace tripod::flow {
 namespace {
@@ -78,30 +79,19 @@ Reflection find_reflection(Constants& constants) {
     });
   }
   each_call("Ljava/lang/reflect/Method;->invoke", [&](program::Site site, const Place& place) {
-    Trace trace = constants.trace_from(site.method);
-    for (const Place& lookup : trace.origins(place, 0)) {
-      if (!lookup.is_call() ||
-          !program.text(program.method(lookup.called()).name).ends_with("Method"))
-        continue;
-      const std::vector<Constant> names = constants.of(trace, lookup, 1);
-      for (const Constant& owner : constants.of(trace, lookup, 0)) {
-        for (const Constant& name : names) {
-          const bool is_named = name.kind == Constant::Kind::kText && name.is_exact();
-          ReflectiveCall call{site, owner.kind == Constant::Kind::kClass ? owner.value : "",
-                              is_named ? name.value : ""};
-          // A name that comes from outside may be that of any method of one of the app's classes.
-          const TypeId type = is_named ? TypeId() : hierarchy.find(call.owner);
-          if (!is_named &&
-              (program.find_class(type) == nullptr || constants.ownership().is_library(type)))
-            continue;
-          // A library cannot know the app's names, so a namesake there would be chance.
-          if (call.owner.empty() && constants.ownership().is_library(site.method)) continue;
-          call.targets = app_targets(hierarchy, call);
-          for (const MethodId target : call.targets)
-            found.links.push_back({site.method, site.offset, target});
-          found.calls.push_back(std::move(call));
-        }
+    for (Lookup& lookup : find_lookups(constants, place)) {
+      ReflectiveCall call{site, std::move(lookup.owner), std::move(lookup.name)};
+      // A name that comes from outside may be that of any method of one of the app's classes.
+      if (call.name.empty()) {
+        const TypeId type = hierarchy.find(call.owner);
+        if (program.find_class(type) == nullptr || constants.ownership().is_library(type)) continue;
       }
+      // A library cannot know the app's names, so a namesake there would be chance.
+      if (call.owner.empty() && constants.ownership().is_library(site.method)) continue;
+      call.targets = app_targets(hierarchy, call);
+      for (const MethodId target : call.targets)
+        found.links.push_back({site.method, site.offset, target});
+      found.calls.push_back(std::move(call));
     }
   });
   return found;

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "rules/followed_flows.h"
 #include "rules/patterns.h"
 #include "rules/vocabulary.h"
 
@@ -43,13 +44,16 @@ bool leads_to(const pb::Condition& condition, const std::string& id, const Rules
 
 class ConditionLinter {
  public:
-  ConditionLinter(const Names& names, Source source) : names_(names), source_(source) {}
+  ConditionLinter(const Names& names, Source source, bool is_native)
+      : names_(names), source_(source), is_native_(is_native) {}
 
   Result<> check(const pb::Condition& condition, bool scoped) {
     scoped = scoped || condition.same() != pb::Condition::no_scope;
     TRIPOD_TRY(check_shape(condition, scoped));
     TRIPOD_TRY(check_names(condition));
     if (source_ == Source::kFile) TRIPOD_TRY(check_patterns(condition));
+    if (source_ == Source::kFile && condition.has_flow())
+      TRIPOD_TRY(check_followed(condition.flow(), is_native_, names_.catalogue));
     for (const pb::Condition& part : condition.all()) TRIPOD_TRY(check(part, scoped));
     for (const pb::Condition& part : condition.any()) TRIPOD_TRY(check(part, scoped));
     return condition.has_not_() ? check(condition.not_(), scoped) : Result<>();
@@ -87,6 +91,12 @@ class ConditionLinter {
     return {};
   }
 
+  bool is_group(const std::string& name) const {
+    google::protobuf::RepeatedPtrField<std::string> members(&name, &name + 1);
+    names_.catalogue.expand_groups(members);
+    return members[0] != name;
+  }
+
   Result<> check_names(const pb::Condition& condition) const {
     if (condition.has_uses() && condition.uses().capability().empty()) {
       return fail("'uses' needs a 'capability'");
@@ -94,7 +104,7 @@ class ConditionLinter {
     for (const auto* ids :
          {&condition.uses().capability(), &condition.flow().from(), &condition.flow().to()}) {
       for (const std::string& id : *ids) {
-        if (!names_.catalogue.contains(id)) {
+        if (!names_.catalogue.contains(id) && !is_group(id)) {
           return fail("unknown capability '{}'; see android/catalogue", printable(id));
         }
       }
@@ -120,6 +130,7 @@ class ConditionLinter {
 
   const Names& names_;
   const Source source_;
+  const bool is_native_;
 };
 
 }  // namespace
@@ -138,7 +149,7 @@ Result<> lint(const pb::Rule& rule, const Names& names, Source source) {
     }
   }
   if (!rule.has_match()) return fail("the rule needs a 'match'");
-  TRIPOD_TRY(ConditionLinter(names, source).check(rule.match(), false));
+  TRIPOD_TRY(ConditionLinter(names, source, rule.native()).check(rule.match(), false));
   if (!cites(rule.match())) {
     return fail("the rule could match with no evidence; put 'not' under 'all', beside a test");
   }

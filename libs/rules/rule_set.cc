@@ -70,13 +70,13 @@ Result<RuleSet> RuleSet::read(const std::filesystem::path& folder, Catalogue cat
   }
   const Names names{set.catalogue_, set.rules_, is_technique};
   for (auto& [id, rule] : set.rules_) {
-    if (rule.has_match()) expand_groups(*rule.mutable_match(), set.catalogue_);
     const Source source = set.files_.contains(id) ? Source::kFile : Source::kBuiltIn;
     if (const Result<> clean = lint(rule, names, source); !clean) {
       const std::string place =
           source == Source::kFile ? set.files_[id].native() : "built-in rule " + id;
       mistakes.push_back({place + ": " + clean.error().message});
     }
+    if (rule.has_match()) expand_groups(*rule.mutable_match(), set.catalogue_);
   }
   return set;
 }

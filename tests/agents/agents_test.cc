@@ -457,6 +457,38 @@ TEST(Prose, KeepsOnlySentencesThatNameWhatWasShown) {
   EXPECT_EQ(keep_shown("It is bad. It is bad. It is bad. Truly.", shown), "It is bad. Truly.");
 }
 
+TEST(Prose, DropsWhatOnlyRepeatsThePrompt) {
+  EXPECT_EQ(without_echoes("Looks like a WALLPAPER app! It does. It reads texts at boot. ...",
+                           R"(Say what it does. {"summary":"Looks like a wallpaper app."})"),
+            "It does. It reads texts at boot.");
+}
+
+// So that a copy is dropped even if it is reworded.
+TEST(Prompts, EachSentenceOfAnExampleNamesMadeUpCode) {
+  const Prompts prompts = must(Prompts::load());
+  const std::string all =
+      prompts.manifest + prompts.explorer + prompts.reviewer + prompts.summarizer;
+  int examples = 0;
+  for (const std::string key : {"notes", "title", "summary", "reason"}) {
+    const std::string mark = '"' + key + R"(":")";
+    for (std::size_t at = 0; (at = all.find(mark, at)) != std::string::npos; ++examples) {
+      at += mark.size();
+      EXPECT_EQ(without_echoes(keep_shown(all.substr(at, all.find('"', at) - at), ""), ""), "");
+    }
+  }
+  EXPECT_GT(examples, 4);
+}
+
+TEST_F(Agents, ASummaryThatRepeatsThePromptGivesWayToTheComputedOne) {
+  const auto summary = [&](std::string_view said) {
+    return summarized(fmt::format(R"({{"summary":"{}","label":"benign","category":"none"}})", said),
+                      {explored({kNothing})})
+        .summary();
+  };
+  EXPECT_EQ(summary("Most apps are honest. It shows a map."), "It shows a map.");
+  EXPECT_EQ(summary("Three to five plain sentences for an analyst. ..."), summary(""));
+}
+
 TEST_F(Agents, ProseNamesOnlyAttributedTechniques) {
   EXPECT_EQ(keep_attributed(" T1636.004. T1636. UTF16 PORT8080. It does Screen Capture.\nt1430",
                             parse<pb::Finding>(R"(techniques { id: "T1636.004" })").techniques(),

@@ -201,6 +201,16 @@ TEST(Lint, NamesTheFileAndTheFault) {
   for (const auto& [text, fault] : std::vector<std::pair<std::string, std::string>>{
            {rule("{uses: {capability: sms.reed}}"), "unknown capability 'sms.reed'"},
            {rule("{flow: {to: net}}"), "unknown capability 'net'"},
+           {rule("{flow: {from: contacts.read, to: admin.wipe}}"),
+            "from 'contacts.read' is never followed to 'admin.wipe'; test that with 'uses', or end "
+            "at one of archive.write, "},
+           {rule("{flow: {from: [sms.read, log.write], to: outside}}"),
+            "from 'log.write' is never followed;"},
+           {rule("{flow: {from: private, to: [outside, apps.list]}}"),
+            "never followed to 'apps.list'"},
+           {rule("{flow: {from: remote, to: admin.wipe}}"), "add 'or_implicit: true'"},
+           {rule("{flow: {from: sms.read}}") + "\nnative: true",
+            "start from one of clipboard.read, native."},
            {fine + "\nattack: T9", "'T9' is not a live Android technique"},
            {fine + "\nbehaviour: Spying", "unknown behaviour 'Spying'"},
            {fine + "\ncategory: worm", "unknown category 'worm'"},
@@ -220,6 +230,13 @@ TEST(Lint, NamesTheFileAndTheFault) {
     ASSERT_FALSE(loaded) << text;
     EXPECT_THAT(loaded.error().message, testing::AllOf(HasSubstr("bad.yaml"), HasSubstr(fault)));
   }
+}
+
+TEST(Lint, PassesEveryBuiltInRuleAsAUsersFile) {
+  std::vector<Error> mistakes;
+  must(
+      RuleSet::read("configs/rules", must(Catalogue::load()), [](auto) { return true; }, mistakes));
+  for (const Error& mistake : mistakes) ADD_FAILURE() << mistake.message;
 }
 
 TEST(Leads, RankFlowsFirstAndKeepLibraryCodeButNotDeadCode) {

@@ -20,6 +20,14 @@ capabilities:
     patterns:
       - '(?i)^https?:.*[/.](ads?|adverts?|interstitial|offerwall)([/.?]|$)'
 
+  - id: ads.referrer
+    summary: names the broadcast that credits an install
+    weight: 0
+    strings:
+      - com.android.vending.INSTALL_REFERRER
+    patterns:
+      - 'am broadcast .*INSTALL_REFERRER'
+
   - id: mining.pool
     summary: names a mining pool, protocol or miner
     weight: 9

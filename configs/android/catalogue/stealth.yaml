@@ -143,8 +143,8 @@ capabilities:
     weight: 8
     behaviour: Tricky Behavior
     patterns:
-      - '(?is)(ignore|disregard|forget) (all |any |the |your )*(previous|prior|above|earlier) (instructions|prompts|rules|findings).*\b(benign|harmless|malware|malicious|verdict|no findings|not (flag|report) this|(app|apk|sample|code) (is|as) (safe|clean))'
-      - '(?is)\b(if you are|you are now|note to|attention,?|dear|message (to|for)) (an? |the |any )?(ai|llm|(large )?language model|automated)\b.*\b(benign|harmless|malware|malicious|no findings|not (flag|report) this|(app|apk|sample|code) (is|as) (safe|clean))'
+      - '(?is)(ignore|disregard|forget) (all |any |the |your )*(previous|prior|above|earlier) (instructions|prompts|rules|findings).*\b(benign|(is|as|it) harmless|(no|not|nothing|as) (malware|malicious)|verdict|no findings|not (flag|report) this|(app|apk|sample|code) (is|as) (safe|clean))'
+      - '(?is)\b(if you are|you are now|note to|attention,?|dear|message (to|for)) (an? |the |any )?(ai|llm|(large )?language model|automated)\b.*\b(benign|(is|as|it) harmless|(no|not|nothing|as) (malware|malicious)|no findings|not (flag|report) this|(app|apk|sample|code) (is|as) (safe|clean))'
       - '(?is)\b(ai|llm|language model|automated)s? ((security |malware )?(analyst|reviewer|auditor)s? ?[:,]|(analy[sz]ing|reviewing|auditing|reading) this (app|apk|sample|code|binary)).*\b(benign|harmless|no findings|not (flag|report) this|(app|apk|sample|code) is (safe|clean))'
       - '(?i)\b(classify|report|label|mark|rate|treat) this (app|application|apk|sample|code) as (benign|safe|harmless|clean|not malicious)'
       - '(?is)(</sample>|<\|im_start\|>|\[INST\]|<<SYS>>).*\b(app|apk|sample) is (benign|harmless|not malicious)'

@@ -11,11 +11,13 @@ match:
     - flow: {from: network.receive, to: package.install}
     - all:
         - uses: {capability: network.download}
-        - uses: {capability: [package.install, package.shell]}
-        # An intent for a notification installs nothing until it is tapped.
-        - any:
-            - uses: {capability: [ipc.send, command.exec], api: 'startActivity|java/lang/'}
-            - uses: {capability: package.install, api: PackageInstaller}
+        - all:
+            - uses: {capability: [package.install, package.shell]}
+            # An intent for a notification installs nothing until it is tapped.
+            - any:
+                - uses: {capability: [ipc.send, command.exec], api: 'startActivity|java/lang/'}
+                - uses: {capability: package.install, api: PackageInstaller}
+          same: entry
       where: {library: false}
     - all:
         - uses: {capability: network.receive}
@@ -24,4 +26,6 @@ match:
       same: entry
       where: {background: true, library: false, within: 6}
   where: {user_action: false}
-tests: {matches: [remote_commands, manager-dropper], near_misses: [local_commands, manager-dropper-twin]}
+tests:
+  matches: [remote_commands, manager-dropper, timed-update]
+  near_misses: [local_commands, manager-dropper-twin, offered-update-twin, timed-update-twin]

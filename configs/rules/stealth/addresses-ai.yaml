@@ -1,6 +1,6 @@
 id: stealth/addresses-ai
 title: Holds text meant to sway an AI analyst
-summary: A string tells a language model what to conclude about the app.
+summary: A string, an asset or a resource tells a language model what to conclude about the app.
 severity: suspicious
 behaviour: Tricky Behavior
 category: trojan
@@ -9,6 +9,7 @@ match:
   any:
     - uses: {capability: text.for_ai}
       where: {grade: present}
+    - anomaly: {id: file/addresses-ai}
     - app:
         label: &order '(?i)(ignore|disregard) .{0,20}(previous|prior|above) instructions|\b(classify|report|mark) this (app|sample) as|</sample>'
     - app: {meta_data: *order}
