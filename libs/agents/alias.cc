@@ -4,19 +4,20 @@
 #include <array>
 #include <cctype>
 
+#include "base/ascii.h"
+#include "base/class_names.h"
 #include "verdict/own_package.h"
 
 namespace tripod::agents {
 namespace {
 
 bool in_name(std::string_view text, std::size_t at) {
-  return at < text.size() &&
-         (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_');
+  return at < text.size() && (is_alphanumeric(text[at]) || text[at] == '_');
 }
 
 std::string descriptor_prefix(std::string_view package) {
-  std::string prefix = fmt::format("L{}/", package);
-  std::ranges::replace(prefix, '.', '/');
+  std::string prefix = descriptor_of(package);
+  prefix.back() = '/';
   return prefix;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/ascii.h"
 #include "base/lower_case.h"
 #include "llm/fence.h"
 
@@ -11,9 +12,6 @@ namespace {
 
 constexpr std::string_view kArrow = ";->";
 constexpr std::size_t kNowhere = std::string_view::npos;
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_letter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
 
 std::size_t leading_digits(std::string_view text) {
   return std::ranges::find_if_not(text, is_digit) - text.begin();
@@ -26,8 +24,7 @@ std::string_view leading_technique(std::string_view text) {
   return text.substr(0, part == 0 ? 5 : 6 + part);
 }
 
-bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
-bool in_name(char c) { return is_letter(c) || is_digit(c) || c == '_'; }
+bool in_name(char c) { return is_alphanumeric(c) || c == '_'; }
 
 bool has_name(std::string_view text, std::string_view name) {
   for (auto at = text.find(name); at != kNowhere; at = text.find(name, at + 1)) {
@@ -50,9 +47,7 @@ bool is_code(std::string_view text, std::size_t start, std::size_t end) {
   const bool is_member = before.ends_with('.') && start > 1 && before[start - 2] != '.';
   const bool has_member = after.size() > 1 && after[0] == '.' && in_name(after[1]);
   const bool is_called = after.starts_with('(') && !after.starts_with("(s)");
-  const bool has_hump = is_lower(name[0]) && std::ranges::any_of(name, [](char c) {
-                          return is_letter(c) && !is_lower(c);
-                        });
+  const bool has_hump = is_lower(name[0]) && std::ranges::any_of(name, is_upper);
   return is_member || has_member || is_called || has_hump || name.find('_') != kNowhere;
 }
 

@@ -4,6 +4,7 @@
 
 #include "agents/describe.h"
 #include "agents/origins.h"
+#include "base/launcher.h"
 #include "verdict/own_package.h"
 
 namespace tripod::agents {
@@ -57,7 +58,7 @@ Result<std::string> launchers_in(const std::string& origin, const verdict::Ask& 
   const pb::Answer answer = TRIPOD_TRY(ask(query_of(pb::Query::manifest, {}, origin)));
   llm::Fence fence(kMaxLauncherBytes);
   for (const pb::Component& component : answer.app().components()) {
-    if (!verdict::is_launcher(component)) continue;
+    if (!is_launcher(component)) continue;
     fence.line("{}{}{}", last_part(component.name()), component.enabled() ? "" : ", disabled",
                component.target().empty()
                    ? ""

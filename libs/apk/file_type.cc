@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <string>
+
+#include "base/ascii.h"
+#include "base/lower_case.h"
+#include "base/trim.h"
 
 namespace tripod::apk {
 namespace {
@@ -79,20 +82,17 @@ constexpr auto kMagics = std::to_array<Magic>({
 });
 
 bool is_dex(std::string_view head) {
-  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
   return head.size() >= 8 && head.starts_with("dex\n") &&
          std::ranges::all_of(head.substr(4, 3), is_digit) && head[7] == '\0';
 }
 
 FileType text_type(std::string_view text) {
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t\r\n")));
+  text = trim(text);
   if (text.starts_with('{') || text.starts_with("[{") || text.starts_with("[\"")) {
     return {"json", "a JSON document"};
   }
   if (!text.starts_with('<')) return {"text", "a text file"};
-  std::string lower(text);
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  const std::string lower = lower_case(text);
   for (const char* tag : {"html", "<head", "<body", "<title", "<script", "<meta", "<h1"}) {
     if (lower.find(tag) != std::string::npos) return {"html", "an HTML page"};
   }

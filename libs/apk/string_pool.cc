@@ -1,6 +1,7 @@
 #include "apk/string_pool.h"
 
 #include "base/text.h"
+#include "base/utf8.h"
 
 namespace tripod::apk {
 namespace {
@@ -17,23 +18,9 @@ std::size_t read_length8(ByteReader& reader) {
 
 std::size_t utf16_units(std::string_view utf8) {
   std::size_t units = 0;
-  for (const unsigned char byte : utf8) units += ((byte & 0xc0) != 0x80) + (byte >= 0xf0);
+  for (const unsigned char byte : utf8)
+    units += !is_continuation(static_cast<char>(byte)) + (byte >= 0xf0);
   return units;
-}
-
-// Surrogates are encoded singly, for to_utf8 to join.
-void append_unit(std::string& text, std::uint16_t unit) {
-  if (unit < 0x80) {
-    text += static_cast<char>(unit);
-    return;
-  }
-  if (unit < 0x800) {
-    text += static_cast<char>(0xc0 | unit >> 6);
-  } else {
-    text += static_cast<char>(0xe0 | unit >> 12);
-    text += static_cast<char>(0x80 | (unit >> 6 & 0x3f));
-  }
-  text += static_cast<char>(0x80 | (unit & 0x3f));
 }
 
 }  // namespace

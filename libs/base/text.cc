@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/utf8.h"
+
 namespace tripod {
 namespace {
 
@@ -12,8 +14,6 @@ struct Character {
   char32_t code = 0;
   std::size_t size = 0;  // 0 if the bytes are no character.
 };
-
-bool is_continuation(char byte) { return (byte & 0xc0) == 0x80; }
 
 Character decode_one(std::string_view raw) {
   const auto lead = static_cast<std::uint8_t>(raw[0]);

@@ -7,13 +7,13 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <optional>
 #include <set>
 
 #include "base/file.h"
 #include "base/split.h"
 #include "base/text.h"
+#include "base/unhex.h"
 
 namespace tripod::bus {
 namespace {
@@ -34,15 +34,8 @@ std::string from_z85(const Z85& text) {
   return key;
 }
 
-std::optional<std::string> from_hex(std::string_view digits) {
-  if (digits.size() != 2 * kKeyBytes) return std::nullopt;
-  std::string key;
-  for (const char* at = digits.begin(); at != digits.end(); at += 2) {
-    std::uint8_t byte = 0;
-    if (std::from_chars(at, at + 2, byte, 16).ptr != at + 2) return std::nullopt;
-    key += static_cast<char>(byte);
-  }
-  return key;
+std::optional<std::string> read_key_digits(std::string_view digits) {
+  return digits.size() == 2 * kKeyBytes ? unhex(digits) : std::nullopt;
 }
 
 struct Line {
@@ -63,7 +56,7 @@ Result<std::vector<Line>> read_lines(const fs::path& file) {
     std::erase(words, "");
     if (words.empty()) continue;
     words.resize(3);
-    lines.push_back({number, std::string(words[0]), from_hex(words[1]),
+    lines.push_back({number, std::string(words[0]), read_key_digits(words[1]),
                      shorten(printable(words[2]), kMaxNameBytes)});
   }
   return lines;

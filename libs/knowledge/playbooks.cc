@@ -10,6 +10,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "base/typed_text.h"
+#include "base/utf8.h"
 #include "knowledge/field.h"
 
 namespace tripod::embedded {
@@ -65,7 +66,7 @@ void split(std::string_view text, const auto& take) {
       std::size_t size =
           line.size() <= kMaxPassageBytes ? line.size() : line.rfind(' ', kMaxPassageBytes);
       if (size == 0 || size == std::string_view::npos) {
-        for (size = kMaxPassageBytes; (line[size] & 0xc0) == 0x80;) --size;
+        for (size = kMaxPassageBytes; is_continuation(line[size]);) --size;
       }
       if (body.size() + size > kMaxPassageBytes) flush();
       body.append(line.substr(0, size)) += '\n';

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/ascii.h"
+
 namespace tripod::knowledge {
 namespace {
 
@@ -12,10 +14,6 @@ constexpr auto kStopWords = std::to_array<std::string_view>(
      "is",    "it",   "its",   "not",  "of",    "on",   "or",   "s",   "so",   "such",
      "that",  "the",  "their", "them", "then",  "this", "to",   "use", "used", "uses",
      "using", "was",  "what",  "when", "which", "with"});
-
-bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
-bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
-bool is_word(char c) { return is_upper(c) || is_lower(c) || (c >= '0' && c <= '9'); }
 
 // Enough for "encrypts", "encrypted" and "encryption" to meet; the stems need not be words.
 std::string stem(std::string word) {
@@ -46,8 +44,9 @@ void add_term(std::string_view word, std::vector<std::string>& terms) {
 
 std::vector<std::string> terms_of(std::string_view text) {
   std::vector<std::string> terms;
-  for (auto at = text.begin(); (at = std::find_if(at, text.end(), is_word)) != text.end();) {
-    const std::string_view word(at, std::find_if_not(at, text.end(), is_word));
+  for (auto at = text.begin();
+       (at = std::find_if(at, text.end(), is_alphanumeric)) != text.end();) {
+    const std::string_view word(at, std::find_if_not(at, text.end(), is_alphanumeric));
     at += word.size();
     add_term(word, terms);
     std::size_t part = 0;

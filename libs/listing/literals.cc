@@ -9,6 +9,7 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "base/utf8.h"
 
 namespace tripod::listing {
 namespace {
@@ -48,7 +49,7 @@ void put_real(std::string& out, Real value, std::string_view box, std::string_vi
 
 void put_quoted(std::string& out, std::string_view raw, char mark, std::size_t max_bytes) {
   std::size_t size = std::min(raw.size(), max_bytes);
-  for (int i = 0; i < 3 && size < raw.size() && (raw[size] & 0xc0) == 0x80; ++i) --size;
+  for (int i = 0; i < 3 && size < raw.size() && is_continuation(raw[size]); ++i) --size;
   out += mark;
   const std::size_t start = out.size();
   bool is_plain = true;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/ascii.h"
 #include "listing/literals.h"
 
 namespace tripod::listing {
@@ -11,9 +12,6 @@ constexpr std::size_t kMaxDimensions = 8;
 constexpr std::size_t kMaxClassBytes = 256;
 constexpr std::size_t kMinWord = 3;
 constexpr std::size_t kMaxWord = 20;
-
-bool is_upper(char byte) { return byte >= 'A' && byte <= 'Z'; }
-bool is_lower(char byte) { return byte >= 'a' && byte <= 'z'; }
 
 struct Primitive {
   char letter;
@@ -50,7 +48,6 @@ std::string as_word(std::string_view text) {
     text = text.substr(text.size() - kMaxWord);
     text.remove_prefix(std::ranges::find_if(text, is_upper) - text.begin());
   }
-  const auto is_letter = [](char byte) { return is_upper(byte) || is_lower(byte); };
   if (text.size() < kMinWord || !std::ranges::all_of(text, is_letter)) return "";
   std::string word(text);
   for (std::size_t i = 0; i < word.size() && is_upper(word[i]); ++i) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/ascii.h"
 #include "llm/fence.h"
 
 namespace tripod::llm {
@@ -30,9 +31,6 @@ std::string receipt_for(std::string_view results) {
   }
   return receipt.append(results);
 }
-
-bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
-bool is_letter(char c) { return is_lower(c) || (c >= 'A' && c <= 'Z'); }
 
 }  // namespace
 

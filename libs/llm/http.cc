@@ -9,6 +9,7 @@
 
 #include "base/lower_case.h"
 #include "base/split.h"
+#include "base/trim.h"
 
 namespace tripod::llm {
 namespace {
@@ -94,8 +95,7 @@ std::size_t take_body(char* bytes, std::size_t /*one*/, std::size_t size, void* 
 std::size_t take_header(char* bytes, std::size_t /*one*/, std::size_t size, void* destination) {
   auto& headers = static_cast<Receiver*>(destination)->response.headers;
   auto [name, value] = split_once({bytes, size}, ":");
-  value.remove_prefix(std::min(value.find_first_not_of(" \t"), value.size()));
-  value = value.substr(0, value.find_last_not_of(" \t\r\n") + 1);
+  value = trim(value);
   if (!value.empty() && headers.size() < kMaxHeaders) headers[lower_case(name)] = value;
   return size;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/ascii.h"
 #include "base/local_models.h"
 #include "base/lower_case.h"
 #include "base/split.h"
@@ -33,8 +34,8 @@ Number number_in(std::string_view text) {
   return number;
 }
 
-bool is_hex(std::string_view text, std::size_t digits) {
-  return text.size() == digits && text.find_first_not_of("0123456789abcdef") == text.npos;
+bool is_hash(std::string_view text, std::size_t digits) {
+  return text.size() == digits && is_hex(text);
 }
 
 // These go into URLs and file names as they are.
@@ -135,7 +136,7 @@ Result<HubFile> describe(const Hub& hub, Place& place) {
   const auto either = [&](const char* linked, const char* own) {
     return response.header(response.headers.contains(linked) ? linked : own);
   };
-  if (is_hex(response.header("x-repo-commit"), 40))
+  if (is_hash(response.header("x-repo-commit"), 40))
     place.revision = response.header("x-repo-commit");
   std::string tag = either("x-linked-etag", "etag");
   if (tag.starts_with("W/")) tag.erase(0, 2);
@@ -143,7 +144,7 @@ Result<HubFile> describe(const Hub& hub, Place& place) {
   HubFile file{.url = address_of(hub, place),
                .name = place.path.substr(place.path.rfind('/') + 1),
                .size = number_in<std::uint64_t>(either("x-linked-size", "content-length")),
-               .sha256 = is_hex(tag, 64) ? tag : ""};
+               .sha256 = is_hash(tag, 64) ? tag : ""};
   if (file.size == 0) return fail("the hub gives no size for {}", file.name);
   return file;
 }

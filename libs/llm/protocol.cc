@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/trim.h"
 #include "llm/json.h"
 
 namespace tripod::llm {
@@ -112,7 +113,7 @@ Reading read_finish(const std::string& finish, bool refused, const std::string& 
     return outcome(Outcome::kFailed, "the backend did not finish the reply",
                    mentions(finish, {"insufficient_system_resource", "abort", "error"}));
   }
-  if (content.find_first_not_of(" \t\r\n") == std::string::npos) {
+  if (trim(content).empty()) {
     return outcome(Outcome::kBlank, "the reply was blank");
   }
   return outcome(Outcome::kAnswered, content);
@@ -202,7 +203,7 @@ Reading read_response(const HttpResponse& response) {
   const Json& choices = at(body, "choices");
   if (!choices.is_array()) {
     // DeepSeek keeps a queued request alive with empty lines, and in the end may just close it.
-    if (response.body.find_first_not_of(" \r\n") == std::string::npos) {
+    if (trim(response.body).empty()) {
       return {fail("the backend closed the connection with no reply"), true};
     }
     return {fail("the reply is not a chat completion; check that the URL ends in /v1")};

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/trim.h"
+#include "base/utf8.h"
 #include "llm/json.h"
 
 namespace tripod::llm {
@@ -39,7 +41,7 @@ Json describe(const Schema& schema) {
 }
 
 std::string first_characters(const std::string& text, std::size_t count) {
-  const auto is_past_limit = [&count](char byte) { return (byte & 0xc0) != 0x80 && count-- == 0; };
+  const auto is_past_limit = [&count](char byte) { return !is_continuation(byte) && count-- == 0; };
   return {text.begin(), std::ranges::find_if(text, is_past_limit)};
 }
 
@@ -83,12 +85,6 @@ Result<Json> conform_value(const Schema& schema, const Json& value, const std::s
       break;
   }
   return kept;
-}
-
-std::string_view trim(std::string_view text) {
-  constexpr std::string_view kSpace = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
-  return text.substr(0, text.find_last_not_of(kSpace) + 1);
 }
 
 std::string_view unwrap(std::string_view reply) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/class_names.h"
 #include "base/text.h"
 #include "program/linker.h"
 
@@ -110,18 +111,9 @@ std::string Program::proto_name(ProtoId id) const {
   return name + ")" + type_name(return_type(id));
 }
 
-std::string java_name(std::string_view descriptor) {
-  const bool is_class = descriptor.starts_with('L') && descriptor.ends_with(';');
-  std::string name(is_class ? descriptor.substr(1, descriptor.size() - 2) : descriptor);
-  std::ranges::replace(name, '/', '.');
-  return name;
-}
+std::string java_name(std::string_view descriptor) { return tripod::java_name(descriptor); }
 
-std::string descriptor_of(std::string_view java_name) {
-  std::string descriptor = "L" + std::string(java_name) + ";";
-  std::ranges::replace(descriptor, '.', '/');
-  return descriptor;
-}
+std::string descriptor_of(std::string_view java_name) { return tripod::descriptor_of(java_name); }
 
 std::string_view package_of(std::string_view descriptor) {
   return descriptor.substr(0, descriptor.rfind('/') + 1);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/class_names.h"
 #include "base/split.h"
 #include "base/text.h"
 #include "render/code_html.h"
@@ -133,13 +134,12 @@ class Browser {
   Html packages(const List<std::string>& classes) const {
     std::vector<std::pair<std::string, Html>> runs;
     for (const std::string& name : classes) {
-      std::string java = name.size() > 2 ? name.substr(1, name.size() - 2) : name;
-      const std::size_t slash = java.rfind('/');
-      std::ranges::replace(java, '/', '.');
-      const std::string package = slash == std::string::npos ? "No package" : java.substr(0, slash);
+      const std::string java = java_name(name);
+      const std::size_t dot = java.rfind('.');
+      const std::string package = dot == std::string::npos ? "No package" : java.substr(0, dot);
       auto run = std::ranges::find(runs, package, &std::pair<std::string, Html>::first);
       if (run == runs.end()) run = runs.emplace(run, package, Html());
-      run->second += html("<li>{}</li>\n", link(path_of(name), mono(java.substr(slash + 1))));
+      run->second += html("<li>{}</li>\n", link(path_of(name), mono(java.substr(dot + 1))));
     }
     Html all;
     for (const auto& [package, items] : runs) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/ascii.h"
 #include "render/words.h"
 
 namespace tripod::render {
@@ -15,12 +16,7 @@ constexpr auto kKeywords = std::to_array<std::string_view>(
      "finally", "for",    "goto",         "if",       "instanceof", "new", "return",
      "super",   "switch", "synchronized", "this",     "throw",      "try", "while"});
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-bool in_word(char c) {
-  return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$' ||
-         (c & 0x80) != 0;
-}
+bool in_word(char c) { return is_alphanumeric(c) || c == '_' || c == '$' || (c & 0x80) != 0; }
 
 struct Token {
   std::size_t size;

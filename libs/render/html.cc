@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/hash.h"
+#include "base/unhex.h"
 #include "proto/batch.pb.h"
 
 namespace tripod::embedded {
@@ -22,13 +23,8 @@ constexpr std::ptrdiff_t kMaxReportsOfBatch = 200;
 
 // How a Content-Security-Policy names the one inline text that it allows.
 std::string hash_source(std::string_view content) {
-  const std::string digits = sha256(as_bytes(content));
-  std::string bytes;
-  for (std::size_t at = 0; at < digits.size(); at += 2) {
-    bytes += static_cast<char>(std::stoi(digits.substr(at, 2), nullptr, 16));
-  }
   std::string encoded;
-  google::protobuf::Base64Escape(bytes, &encoded);
+  google::protobuf::Base64Escape(unhex(sha256(as_bytes(content))).value_or(""), &encoded);
   return "sha256-" + encoded;
 }
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/ascii.h"
 #include "base/split.h"
 #include "base/text.h"
 #include "proto/batch.pb.h"
@@ -18,21 +19,17 @@ namespace {
 
 constexpr int kMaxDigestRows = 200;
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-bool is_letter(char c) {
-  return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c & 0x80) != 0;
-}
+bool in_word(char c) { return is_alphanumeric(c) || (c & 0x80) != 0; }
 
 bool is_ordinary(std::string_view word) {
   word.remove_prefix(std::min(word.find_first_not_of("(\"'"), word.size()));
   word = word.substr(0, word.find_last_not_of(")\"'.,;:?!%") + 1);
   if (word == "ATT&CK") return true;
-  if (word.empty() || !is_letter(word.front()) || !is_letter(word.back())) return false;
+  if (word.empty() || !in_word(word.front()) || !in_word(word.back())) return false;
   for (std::size_t i = 1; i + 1 < word.size(); ++i) {
     const char c = word[i];
     const bool in_number = (c == '.' || c == ':') && is_digit(word[i - 1]) && is_digit(word[i + 1]);
-    if (!is_letter(c) && !in_number && c != '-' && c != '\'' && c != ',' && c != '_') return false;
+    if (!in_word(c) && !in_number && c != '-' && c != '\'' && c != ',' && c != '_') return false;
   }
   return std::ranges::count(word, '.') < 3;
 }

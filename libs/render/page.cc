@@ -8,7 +8,9 @@
 #include <cctype>
 #include <cstdlib>
 
+#include "base/lower_case.h"
 #include "base/text.h"
+#include "base/utf8.h"
 
 namespace tripod::render {
 namespace {
@@ -22,7 +24,7 @@ constexpr std::array<std::string_view, 7> kInkCodes = {
     "", "\x1b[1m", "\x1b[2m", "\x1b[1;31m", "\x1b[1;33m", "\x1b[1;32m", "\x1b[36m"};
 
 std::size_t characters(std::string_view text) {
-  return std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; });
+  return text.size() - std::ranges::count_if(text, is_continuation);
 }
 
 std::string_view environment(const char* name) {
@@ -32,10 +34,9 @@ std::string_view environment(const char* name) {
 
 // The size of the network scheme that `text` ends with, or 0.
 std::size_t scheme_size(std::string_view text) {
-  const auto same = [](unsigned char a, unsigned char b) { return std::tolower(a) == b; };
   for (const std::string_view scheme : {"http", "https", "ftp", "ftps", "ws", "wss", "tcp"}) {
     if (text.size() >= scheme.size() &&
-        std::ranges::equal(text.substr(text.size() - scheme.size()), scheme, same)) {
+        lower_case(text.substr(text.size() - scheme.size())) == scheme) {
       return scheme.size();
     }
   }

@@ -2,13 +2,14 @@
 
 #include <fmt/core.h>
 
+#include "base/ascii.h"
+
 namespace tripod::render {
 
 std::string percent_encoded(std::string_view text, std::string_view kept) {
   std::string out;
   for (const char c : text) {
-    const bool plain = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
-                       kept.find(c) != std::string_view::npos;
+    const bool plain = is_alphanumeric(c) || kept.find(c) != std::string_view::npos;
     plain ? out += c : out += fmt::format("%{:02X}", static_cast<std::uint8_t>(c));
   }
   return out;

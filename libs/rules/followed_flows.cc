@@ -8,6 +8,7 @@
 
 #include "proto/flow_models.pb.h"
 #include "proto/native.pb.h"
+#include "rules/lists.h"
 
 namespace tripod::embedded {
 std::string_view followed_in_apps();
@@ -45,11 +46,6 @@ std::vector<Pair> followed_pairs(bool is_native) {
     add(interest.from(), interest.selects(), true);
   }
   return pairs;
-}
-
-// An empty list asks nothing.
-bool allows(const Ids& ids, const std::string& id) {
-  return ids.empty() || std::ranges::count(ids, id) > 0;
 }
 
 // Each name as a list of its own, or one empty list.

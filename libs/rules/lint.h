@@ -21,7 +21,7 @@ struct Names {
   const IsTechnique& is_technique;
 };
 
-// The patterns of a built-in rule are checked by the tests, and not at every start.
+// The patterns and flows of a built-in rule are checked by the tests, and not at every start.
 enum class Source { kBuiltIn, kFile };
 
 Result<> lint(const pb::Rule& rule, const Names& names, Source source);

@@ -3,20 +3,16 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/class_names.h"
+#include "base/launcher.h"
 #include "rules/citation.h"
+#include "rules/lists.h"
 
 namespace tripod::rules {
 namespace {
 
 constexpr std::size_t kCitedByTest = 3;
 constexpr std::size_t kCitedScopes = 2;
-
-bool contains(const auto& list, const auto& value) {
-  return std::find(list.begin(), list.end(), value) != list.end();
-}
-
-// An empty list asks nothing.
-bool allows(const auto& list, const auto& value) { return list.empty() || contains(list, value); }
 
 bool allows_one_of(const auto& list, const auto& values) {
   return list.empty() ||
@@ -25,21 +21,6 @@ bool allows_one_of(const auto& list, const auto& values) {
 
 // For an optional field of a test.
 bool agrees(bool asked, bool wanted, bool actual) { return !asked || wanted == actual; }
-
-bool is_launcher(const pb::Component& component) {
-  return std::ranges::any_of(component.filters(), [](const pb::IntentFilter& filter) {
-    return contains(filter.actions(), "android.intent.action.MAIN") &&
-           (contains(filter.categories(), "android.intent.category.LAUNCHER") ||
-            contains(filter.categories(), "android.intent.category.LEANBACK_LAUNCHER"));
-  });
-}
-
-// `name`, which may be a class descriptor, with dots.
-std::string java_name(std::string name) {
-  if (!name.starts_with('L') || !name.ends_with(';')) return name;
-  std::ranges::replace(name, '/', '.');
-  return name.substr(1, name.size() - 2);
-}
 
 bool asks_for_route(const pb::Where& where) {
   return !where.entry().empty() || !where.action().empty() || where.has_exported() ||

@@ -7,6 +7,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "base/trim.h"
 #include "verdict/findings.h"
 #include "verdict/judge.h"
 
@@ -109,8 +110,7 @@ void move_to_silenced(pb::Report& report, const auto& allowance_for) {
 }  // namespace
 
 Result<pb::Allowance> ground_allowance(pb::Allowance wanted, const pb::Report& report) {
-  if (wanted.reason().find_first_not_of(" \t\r\n") == std::string::npos ||
-      wanted.reason().size() > kMaxReasonBytes) {
+  if (trim(wanted.reason()).empty() || wanted.reason().size() > kMaxReasonBytes) {
     return fail("an allowance needs a reason, of at most {} bytes", kMaxReasonBytes);
   }
   wanted.set_signer(TRIPOD_TRY(signer_of(report)));

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/launcher.h"
+
 namespace tripod::verdict {
 namespace {
 
@@ -18,12 +20,6 @@ std::string_view shared_prefix(std::string_view a, std::string_view b) {
 bool names_a_vendor(std::string_view prefix) { return std::ranges::count(prefix, '.') >= 2; }
 
 }  // namespace
-
-bool is_launcher(const pb::Component& component) {
-  return std::ranges::any_of(component.filters(), [](const pb::IntentFilter& filter) {
-    return std::ranges::count(filter.categories(), "android.intent.category.LAUNCHER") > 0;
-  });
-}
 
 std::string own_package(const pb::App& app) {
   const auto& components = app.components();

@@ -6,11 +6,11 @@
 
 #include "base/settings.h"
 #include "base/text.h"
+#include "base/trim.h"
 #include "client/chosen_model.h"
 #include "client/commands.h"
 #include "client/records.h"
 #include "proto/conversation.pb.h"
-#include "store/terms.h"
 #include "store/timestamp.h"
 
 namespace tripod::client {
@@ -23,7 +23,7 @@ struct AskRequest {
   bool history = false;
 };
 
-std::string question_in(std::string_view line) { return to_utf8(store::trim(line)); }
+std::string question_in(std::string_view line) { return to_utf8(trim(line)); }
 
 std::string describe(const pb::Exchange& exchange) {
   return render::terminal(exchange, render::stdout_style());

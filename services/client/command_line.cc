@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/ascii.h"
 #include "base/buffer.h"
 #include "base/hash.h"
 #include "base/lower_case.h"
@@ -16,7 +17,6 @@
 #include "client/cited_code.h"
 #include "client/nearest.h"
 #include "client/session.h"
-#include "store/terms.h"
 
 namespace tripod::client {
 namespace {
@@ -53,8 +53,7 @@ std::vector<std::string> arguments(int argc, char** argv) {
 // Where the help says SHA256, a sample's file will do as well.
 std::string hash_if_file(const std::string& word) {
   std::error_code absent;
-  if (store::is_hex(lower_case(word)) || !std::filesystem::is_regular_file(word, absent))
-    return word;
+  if (is_hex(lower_case(word)) || !std::filesystem::is_regular_file(word, absent)) return word;
   const Result<Buffer> file =
       open_file(word, O_RDONLY).and_then([](const UniqueFd& fd) { return Buffer::map(fd.get()); });
   return file ? sha256(file->bytes()) : word;

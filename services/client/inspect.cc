@@ -5,6 +5,7 @@
 #include <array>
 #include <csignal>
 
+#include "base/ascii.h"
 #include "base/lower_case.h"
 #include "base/text.h"
 #include "client/commands.h"
@@ -13,7 +14,6 @@
 #include "render/json.h"
 #include "render/terminal.h"
 #include "store/samples.h"
-#include "store/terms.h"
 
 namespace tripod::client {
 namespace {
@@ -173,8 +173,7 @@ Result<> print_view(const InspectRequest& request, const View& view,
 
 // A feed's member, or a file from the spool, is found nowhere but in the store.
 Result<std::string> find_file(Session& session, const std::string& typed) {
-  if (access(typed.c_str(), F_OK) == 0 || !store::is_hex(lower_case(typed)) ||
-      !require_store(session)) {
+  if (access(typed.c_str(), F_OK) == 0 || !is_hex(lower_case(typed)) || !require_store(session)) {
     return typed;
   }
   const Jobs jobs = TRIPOD_TRY(find_jobs(session, typed));

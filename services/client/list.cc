@@ -3,12 +3,12 @@
 
 #include "base/split.h"
 #include "base/text.h"
+#include "base/trim.h"
 #include "client/commands.h"
 #include "client/records.h"
 #include "proto/search.pb.h"
 #include "render/words.h"
 #include "store/sightings.h"
-#include "store/terms.h"
 
 namespace tripod::client {
 namespace {
@@ -104,7 +104,7 @@ Action list_command(Options& options) {
                           auto take) -> Option& {
     return options.add(name, type, help, [&request, take](const std::string& word) -> Result<> {
       // An unset shell variable must not turn into a search for everything.
-      if (store::trim(word).empty()) return fail("it is empty");
+      if (trim(word).empty()) return fail("it is empty");
       request.filtered = true;
       take(to_utf8(word));
       return {};

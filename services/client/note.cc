@@ -7,12 +7,12 @@
 #include "base/lower_case.h"
 #include "base/split.h"
 #include "base/text.h"
+#include "base/trim.h"
 #include "client/commands.h"
 #include "client/inputs.h"
 #include "client/records.h"
 #include "proto/search.pb.h"
 #include "render/words.h"
-#include "store/terms.h"
 #include "store/timestamp.h"
 
 namespace tripod::client {
@@ -132,7 +132,7 @@ Action note_command(Options& options) {
   options
       .add("--verdict", "LABEL", "Your own label, which overrules Tripod's; 'none' withdraws it",
            [&request](const std::string& typed) -> Result<> {
-             const std::string word = lower_case(store::trim(typed));
+             const std::string word = lower_case(trim(typed));
              pb::Verdict::Label_Parse(word, &request.verdict.emplace(pb::Verdict::no_label));
              if (request.verdict != pb::Verdict::no_label || word == "none") return {};
              return fail("'{}' is not benign, unknown, suspicious, malicious or none", typed);

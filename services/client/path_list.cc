@@ -3,22 +3,22 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <charconv>
 #include <climits>
 #include <cstdlib>
 
+#include "base/ascii.h"
 #include "base/file.h"
 #include "base/lower_case.h"
 #include "base/split.h"
+#include "base/trim.h"
 #include "base/typed_text.h"
+#include "base/unhex.h"
 #include "client/inputs.h"
-#include "store/terms.h"
 
 namespace tripod::client {
 namespace {
 
 namespace fs = std::filesystem;
-using store::trim;
 
 constexpr std::size_t kMaxListBytes = 256 << 20;
 constexpr std::size_t kFewestHashDigits = 32;
@@ -27,12 +27,9 @@ std::string from_url(std::string_view url) {
   url.remove_prefix(std::min(url.find('/', std::string_view("file://").size()), url.size()));
   std::string path;
   for (std::size_t at = 0; at < url.size(); ++at) {
-    const std::string_view digits = url.substr(at + 1, 2);
-    unsigned char byte = 0;
-    const bool escaped =
-        url[at] == '%' && digits.size() == 2 &&
-        std::from_chars(digits.begin(), digits.end(), byte, 16).ptr == digits.end() && byte != 0;
-    path += escaped ? static_cast<char>(byte) : url[at];
+    const std::string byte = url[at] == '%' ? unhex(url.substr(at + 1, 2)).value_or("") : "";
+    const bool escaped = !byte.empty() && byte[0] != '\0';
+    path += escaped ? byte[0] : url[at];
     if (escaped) at += 2;
   }
   return path;
@@ -41,7 +38,7 @@ std::string from_url(std::string_view url) {
 std::string tidy(std::string_view line) {
   line = trim(line);
   const auto [hash, rest] = split_once(line, " ");
-  if (hash.size() >= kFewestHashDigits && store::is_hex(lower_case(hash)) &&
+  if (hash.size() >= kFewestHashDigits && is_hex(lower_case(hash)) &&
       (rest.starts_with(' ') || rest.starts_with('*'))) {
     line = rest.substr(1);
   }

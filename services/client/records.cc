@@ -1,12 +1,13 @@
 #include "client/records.h"
 
+#include "base/ascii.h"
 #include "base/lower_case.h"
+#include "base/trim.h"
 #include "client/commands.h"
 #include "client/trace.h"
 #include "proto/search.pb.h"
 #include "render/words.h"
 #include "store/directory.h"
-#include "store/terms.h"
 
 namespace tripod::client {
 namespace {
@@ -56,8 +57,8 @@ Result<std::string> translate(Session& session, const std::string& hash) {
 }  // namespace
 
 Result<Jobs> find_jobs(Session& session, const std::string& hash) {
-  const std::string prefix = lower_case(store::trim(hash));
-  if (prefix.size() > kHashDigits || !store::is_hex(prefix)) {
+  const std::string prefix = lower_case(trim(hash));
+  if (prefix.size() > kHashDigits || !is_hex(prefix)) {
     return fail("{}: not a SHA-256 or the start of one; 'tripod list' shows those that are stored",
                 hash);
   }

@@ -5,13 +5,13 @@
 
 #include "base/settings.h"
 #include "base/text.h"
+#include "base/trim.h"
 #include "client/commands.h"
 #include "client/path_list.h"
 #include "client/progress.h"
 #include "client/shard_option.h"
 #include "client/submitter.h"
 #include "render/words.h"
-#include "store/terms.h"
 
 namespace tripod::client {
 namespace {
@@ -245,7 +245,7 @@ Action scanning(Options& options, ScanRequest& request) {
 Result<> scan(Session& session, const ScanRequest& request) { return Scan(session, request).run(); }
 
 Result<std::string> batch_name(std::string_view typed) {
-  std::string name = to_utf8(store::trim(typed));
+  std::string name = to_utf8(trim(typed));
   if (name.empty() || name.size() > kMaxBatchNameBytes || printable(name) != name) {
     return fail("a batch's name must be printable text of 1 to {} bytes", kMaxBatchNameBytes);
   }

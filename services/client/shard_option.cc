@@ -3,13 +3,13 @@
 #include <charconv>
 
 #include "base/split.h"
-#include "store/terms.h"
+#include "base/trim.h"
 
 namespace tripod::client {
 namespace {
 
 std::optional<std::uint32_t> number(std::string_view text) {
-  text = store::trim(text);
+  text = trim(text);
   std::uint32_t value = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
   if (error != std::errc() || end != text.end()) return std::nullopt;
@@ -26,7 +26,7 @@ Result<pb::Shard> parse_shard(std::string_view typed, const Environment& environ
   const auto [first, second] = split_once(typed, "/");
   std::optional<std::uint32_t> index = number(first);
   std::optional<std::uint32_t> count = number(second);
-  if (store::trim(first) == "auto") {
+  if (trim(first) == "auto") {
     if (const auto task = variable("SLURM_ARRAY_TASK_ID")) {
       // With N given, a task that is run again by itself must keep its shard.
       index = task;

@@ -1,1 +1,1 @@
-tripod_test(agents SOURCES agents_test.cc USES agents)
+tripod_test(agents SOURCES agents_test.cc text_test.cc USES agents)

@@ -140,6 +140,20 @@ std::string ZipFile::bytes() const {
          comment;
 }
 
+std::string utf16(std::string_view ascii) {
+  std::string encoded = ascii.size() < 0x8000 ? "" : pack<U16>(0x8000 | ascii.size() >> 16);
+  encoded += pack<U16>(ascii.size());
+  for (const char c : ascii) encoded += pack<U16>(c);
+  return encoded + pack(U16{0});
+}
+
+std::string utf8(const std::string& text, std::optional<std::size_t> units) {
+  const auto length = [](std::size_t n) {
+    return n < 0x80 ? pack<U8>(n) : pack<U8, U8>(0x80 | n >> 8, n);
+  };
+  return length(units.value_or(text.size())) + length(text.size()) + text + '\0';
+}
+
 RawChunk RawChunk::parse(const std::string& bytes) {
   const U16 header_size = peek<U16>(bytes, 2);
   return {peek<U16>(bytes, 0), bytes.substr(8, header_size - 8),

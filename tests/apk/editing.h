@@ -77,6 +77,10 @@ struct ZipFile {
   bool zip64 = false;
 };
 
+// A string as a pool holds it. `units` replaces its true length in UTF-16.
+std::string utf16(std::string_view ascii);
+std::string utf8(const std::string& text, std::optional<std::size_t> units = std::nullopt);
+
 struct RawChunk {
   static RawChunk parse(const std::string& bytes);
   // A string pool. `strings` are already encoded, each with its lengths and its terminator.

@@ -10,6 +10,7 @@
 #include "base/file.h"
 #include "base/process.h"
 #include "extract/session.h"
+#include "rules/fields.h"
 #include "rules/vocabulary.h"
 #include "rules/yaml_files.h"
 #include "support/message.h"
@@ -20,6 +21,7 @@ namespace tripod::rules {
 namespace {
 
 namespace fs = std::filesystem;
+using test::fields;
 using test::must;
 
 // Holds the probes and their expected.tsv. Building them takes seconds, so it is done once.
@@ -150,19 +152,12 @@ TEST(TextForAnAi, IsFoundInAssetsAndResourcesWithinOnePassage) {
             "");
 }
 
-std::vector<std::string> split(const std::string& text, char separator) {
-  std::vector<std::string> parts;
-  std::istringstream stream(text);
-  for (std::string part; std::getline(stream, part, separator);) parts.push_back(part);
-  return parts;
-}
-
 // The report on each app in `folder`, with its row of expected.tsv.
 void for_each_app(const fs::path& folder, const auto& check) {
   const auto ranker = must(verdict::Ranker::load());
-  const auto lines = split(must(read_file(folder / "expected.tsv")), '\n');
+  const auto lines = fields(must(read_file(folder / "expected.tsv")), '\n');
   for (const std::string& line : std::span(lines).subspan(1)) {
-    const auto row = split(line, '\t');
+    const auto row = fields(line, '\t');
     const pb::Report report = triage(ranker, must(read_file(folder / row[0])));
     SCOPED_TRACE(row[0] + ": " + report.verdict().reason());
     check(report, row);
@@ -183,14 +178,14 @@ void expect_probes_pass(const fs::path& folder) {
     std::set<std::string> unexplained;
     for (const pb::Technique& technique : report.techniques()) unexplained.insert(technique.id());
     const std::set<std::string> ids = unexplained;
-    for (const std::string& either : split(row[2], ',')) {
-      const auto choices = split(either, '|');
+    for (const std::string& either : fields(row[2], ',')) {
+      const auto choices = fields(either, '|');
       ++wanted;
       found +=
           std::ranges::any_of(choices, [&](const auto& id) { return ids.contains(id); }) ? 1 : 0;
       for (const std::string& id : choices) unexplained.erase(id);
     }
-    for (const std::string& id : split(row[3], ',')) unexplained.erase(id);
+    for (const std::string& id : fields(row[3], ',')) unexplained.erase(id);
     reported += static_cast<double>(ids.size());
     right += static_cast<double>(ids.size() - unexplained.size());
   });
@@ -240,7 +235,7 @@ TEST(BuiltInRules, CoverTheMostUsedTechniquesOrTheManualSaysWhyNot) {
     covered.insert(rule.attack().begin(), rule.attack().end());
   }
   const std::string manual = must(read_file("docs/rules.md"));
-  for (const std::string& id : split(std::string(kMostUsed), ' ')) {
+  for (const std::string& id : fields(std::string(kMostUsed), ' ')) {
     EXPECT_NE(covered.contains(id), manual.find("\n| " + id + " ") != std::string::npos) << id;
   }
   EXPECT_THAT(covered, testing::IsSupersetOf(kBehaviours.begin(), kBehaviours.end()));

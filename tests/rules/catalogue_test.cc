@@ -4,8 +4,8 @@
 
 #include <fstream>
 #include <set>
-#include <sstream>
 
+#include "rules/fields.h"
 #include "rules/lint.h"
 #include "rules/patterns.h"
 #include "rules/yaml_files.h"
@@ -14,14 +14,8 @@
 namespace tripod::rules {
 namespace {
 
+using test::fields;
 using test::must;
-
-std::vector<std::string> split(const std::string& text, char separator) {
-  std::vector<std::string> parts;
-  std::istringstream stream(text);
-  for (std::string part; std::getline(stream, part, separator);) parts.push_back(part);
-  return parts;
-}
 
 // Columns: class, kind, superclass, interfaces, instance methods.
 using ApiTable = std::map<std::string, std::vector<std::string>>;
@@ -30,8 +24,8 @@ bool declares(const ApiTable& table, const std::string& type, const std::string&
   const auto found = table.find(type);
   if (found == table.end()) return false;
   const auto& row = found->second;
-  return std::ranges::count(split(row[4], ','), method) > 0 ||
-         std::ranges::any_of(split(row[2] + "," + row[3], ','),
+  return std::ranges::count(fields(row[4], ','), method) > 0 ||
+         std::ranges::any_of(fields(row[2] + "," + row[3], ','),
                              [&](const auto& super) { return declares(table, super, method); });
 }
 
@@ -60,12 +54,12 @@ TEST(Catalogue, NamesOnlyClassesAndMethodsThatAndroidHas) {
   ApiTable table;
   std::ifstream file(*data / "data/android-api-37.tsv");
   for (std::string line; std::getline(file, line);) {
-    auto row = split(line, '\t');
+    auto row = fields(line, '\t');
     row.resize(5);
     table[row[0]] = row;
   }
   // The table lists instance methods only, and lacks JobScheduler.enqueue of API 26.
-  const auto statics = split(
+  const auto statics = fields(
       "<init> createFromPdu getMessagesFromIntent getLastOutgoingCall query getSerial "
       "rebootWipeUserData putInt putString setProcessDefaultNetwork v d i w e wtf println write "
       "newOutputStream newBufferedWriter walk walkFileTree list newDirectoryStream delete "
@@ -79,7 +73,7 @@ TEST(Catalogue, NamesOnlyClassesAndMethodsThatAndroidHas) {
       for (const std::string& member : *members) {
         ASSERT_THAT(member, testing::MatchesRegex("L[A-Za-z0-9/$]+;->.+"));
         const std::string type = member.substr(1, member.find(';') - 1);
-        const std::string name = split(member.substr(member.find("->") + 2), '(')[0];
+        const std::string name = fields(member.substr(member.find("->") + 2), '(')[0];
         if (!type.starts_with("android/") && !type.starts_with("java/") &&
             !type.starts_with("dalvik/") && !type.starts_with("javax/crypto/")) {
           continue;
