@@ -7,6 +7,7 @@
 #include "agents/dossier.h"
 #include "audit/checks.h"
 #include "audit/own_json.h"
+#include "base/split.h"
 #include "catalogue/built_in.h"
 #include "rules/facts.h"
 #include "verdict/tool_check.h"
@@ -43,12 +44,18 @@ void settle(AuditedClaim& claim) {
                                                                         : AuditedClaim::unchecked);
 }
 
-std::set<std::string> known_permissions() {
-  std::set<std::string> names;
+KnownNames known_names() {
+  KnownNames known;
   for (const pb::Catalogue all = catalogue::built_in(); const auto& each : all.capabilities()) {
-    for (const std::string& name : each.permissions()) names.emplace(agents::last_part(name));
+    for (const std::string& name : each.permissions()) {
+      known.permissions.emplace(agents::last_part(name));
+    }
+    for (const std::string& method : each.methods()) {
+      const std::string_view owner = split_once(method, ";").first;
+      known.classes.emplace(owner.substr(owner.rfind('/') + 1));
+    }
   }
-  return names;
+  return known;
 }
 
 Result<std::vector<AuditedClaim>> check_text(std::string_view text, const Grounds& grounds) {
@@ -135,8 +142,8 @@ void suggest_code(const pb::Bundle& bundle, AuditedClaim& claim) {
 Result<pb::Audit> check_report(std::string_view text, const Subject& subject,
                                const knowledge::Techniques& techniques) {
   Finder finder(subject.bundle, subject.ask);
-  const std::set<std::string> permissions = known_permissions();
-  const Grounds grounds{finder, techniques, permissions};
+  const KnownNames known = known_names();
+  const Grounds grounds{finder, techniques, known};
   std::vector<AuditedClaim> claims = TRIPOD_TRY(
       is_json(text) ? check_json(text, subject.report, grounds) : check_text(text, grounds));
   if (claims.empty()) return fail("it makes no claim");

@@ -17,17 +17,24 @@ struct Check {
   // If it names code: the sample's methods of that name, and the places that call it.
   const Finder::Found* defined = nullptr;
   const Finder::Found* callers = nullptr;
+  const Finder::Found* type = nullptr;  // If it names a class of the sample.
 };
 
 inline Check holds(std::string detail) { return {pb::Citation::holds, std::move(detail)}; }
 inline Check wrong(std::string detail) { return {pb::Citation::wrong, std::move(detail)}; }
 inline Check unchecked(std::string detail) { return {pb::Citation::unchecked, std::move(detail)}; }
 
+// What the catalogue knows of Android, by the last part of each name.
+struct KnownNames {
+  std::set<std::string> permissions;
+  std::set<std::string> classes;
+};
+
 // What a check may use. All must outlive it.
 struct Grounds {
   Finder& finder;
   const knowledge::Techniques& techniques;
-  const std::set<std::string>& permissions;  // Those that the catalogue knows, by their last part.
+  const KnownNames& known;
 };
 
 // For what was looked for in vain: wrong, unless it may be no name, or lie where nothing was read.
@@ -39,11 +46,14 @@ Result<Check> check_named(const Cited& cited, const Grounds& grounds);
 // A class, a method, a field or a package. Nothing if the sample has none of that name.
 Result<std::optional<Check>> find_code(const std::string& name, Finder& finder);
 
-// `others` are the checks of the claim's other citations, the nearest first.
-Result<Check> check_address(const Cited& cited, const std::vector<const Check*>& others,
-                            Finder& finder);
+// A method that is cited with no class, beside the class `type`: that class's, or else its calls.
+Result<Check> within_class(const std::string& name, Check method, const Check& type,
+                           Finder& finder);
 
-// That `caller`, which the sample defines, leads to `callee`.
+// `others` are the checks of the claim's other citations, the nearest first.
+Result<Check> check_address(const Cited& cited, const std::vector<Check>& others, Finder& finder);
+
+// That `caller`, a method or a class of the sample, leads to `callee`.
 Result<Check> check_call(const Check& caller, const Check& callee, Finder& finder);
 
 // The claim that `statement` makes, with each citation checked.

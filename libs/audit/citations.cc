@@ -66,6 +66,45 @@ bool is_past_denial(std::string_view words) {
   return has(words, kGoesOn) && !has(words, kDeniesAgain);
 }
 
+// "It does not request A, B or C" denies all three, and so does "A, B and C are not requested".
+void mark_denials(std::vector<Cited>& all) {
+  static const RE2 kBefore(
+      R"((?i)(\b(not|never|no|nor|neither|lacks?)|n't)( [\w-]+){0,4} [`"]?$|\bwithout( the| any)? `?$)");
+  static const RE2 kAfter(
+      R"re((?i)^[`"()]*( (permission|class|method|string|domain|host|API)(e?s)?)? ()re"
+      R"(((is|are|was|were|does|do|did|could)( not| never| nowhere|n't)|never)( be)? )"
+      R"((requested|declared|present|found|used|called|appears?|exists?|occurs?)|)"
+      R"((is|are|was|were) (absent|missing))\b)");
+  static const RE2 kListed(R"re((?i)[\s`",()]*(or|nor|and)?[\s`"]*)re");
+  std::string denial;
+  for (Cited& cited : all) {
+    if (!RE2::FullMatch(cited.lead_in, kListed)) denial.clear();
+    if (has(cited.lead_in, kBefore) && !is_past_denial(cited.lead_in)) denial = cited.lead_in;
+    cited.denial = denial;
+  }
+  // The list must open its sentence: "It requests A, and B is not used" denies only B.
+  static const RE2 kOpening(R"((?i)(the|both)?( ?(permissions|classes|methods|domains))?[ `"]*)");
+  for (auto last = all.begin(); last != all.end(); ++last) {
+    if (!has(last->after, kAfter)) continue;
+    auto first = last;
+    while (first != all.begin() && RE2::FullMatch(first->lead_in, kListed)) --first;
+    if (!RE2::FullMatch(first->lead_in, kOpening)) first = last;
+    for (; first <= last; ++first) first->denial = last->after;
+  }
+  for (Cited& cited : all) cited.citation.set_denied(!cited.denial.empty());
+}
+
+// `words` are all of a sentence that comes before a citation.
+bool is_aside(std::string_view words) {
+  static const RE2 kAside(
+      R"((?i)(\b(earlier|older|previous|prior|later|newer|future|other|related) )"
+      R"((versions?|variants?|samples?|builds?|releases?|families|campaigns?|malware)\b|)"
+      R"(\b(unlike|known as|a\.k\.a\.?))[^,;]*$|(^\W*see|\(see|; see)( \w+){0,3}\W*$)");
+  static const RE2 kOfThis(
+      R"((?i)\b(this (one|sample|version|variant|app|build)|(like|as in|as with) \w+ \w+s)\b)");
+  return has(words, kAside) && !has(words, kOfThis);
+}
+
 class Scanner {
  public:
   explicit Scanner(const Statement& statement)
@@ -253,25 +292,20 @@ class Scanner {
   }
 
   std::vector<Cited> in_order() {
-    // "does not request A, B or C" denies all three.
-    static const RE2 kDenial(
-        R"((?i)(\b(not|never|no|nor|neither|lacks?)|n't)( [\w-]+){0,4} [`"]?$|\bwithout( the| any)? `?$)");
-    static const RE2 kListed(R"((?i)[\s`",]*(or|nor|and)?[\s`"]*)");
     std::vector<Cited> all;
-    std::set<std::string> seen;
     std::size_t end = 0;
-    bool denies = false;
     for (auto at = found_.begin(); at != found_.end(); ++at) {
-      Cited& cited = at->second.cited;
+      Cited& cited = all.emplace_back(std::move(at->second.cited));
       const auto next = std::next(at);
+      cited.is_aside = is_aside(std::string_view(whole_).substr(0, at->first));
       cited.lead_in = whole_.substr(end, at->first - end);
       end = at->second.end;
       cited.after = whole_.substr(end, next == found_.end() ? whole_.npos : next->first - end);
-      denies = (has(cited.lead_in, kDenial) && !is_past_denial(cited.lead_in)) ||
-               (denies && RE2::FullMatch(cited.lead_in, kListed));
-      cited.citation.set_denied(denies);
-      if (seen.insert(cited.citation.value()).second) all.push_back(std::move(cited));
     }
+    mark_denials(all);
+    std::set<std::string> seen;
+    std::erase_if(all,
+                  [&seen](auto& cited) { return !seen.insert(cited.citation.value()).second; });
     return all;
   }
 

@@ -14,6 +14,9 @@ struct Cited {
   // Only a name of something in the sample is written so. Otherwise it may be a plain word, a
   // product or a family of malware, and not finding it says nothing.
   bool is_certain = true;
+  // It is said of another version or family, or is where to read more.
+  bool is_aside = false;
+  std::string denial;   // The words that deny it, if the citation is `denied`.
   std::string lead_in;  // The words between the citation before and this one.
   std::string after;    // Likewise up to the next.
 };

@@ -30,6 +30,14 @@ std::string subject_of(std::string name) {
   return name;
 }
 
+// Java writes Outer.Inner.run for Outer$Inner.run. A last part in capitals is a constant.
+std::string with_inner_classes(std::string name) {
+  static const RE2 kInner(R"(((?:^|[.$])[A-Z]\w*)\.([A-Z]\w*[a-z]|\w+\.))");
+  while (RE2::Replace(&name, kInner, "\\1$\\2")) {
+  }
+  return name;
+}
+
 pb::Evidence start_of(const pb::MethodCode& code, const pb::CodeLine& line,
                       const std::string& origin) {
   pb::CodePoint point;
@@ -58,22 +66,25 @@ Result<std::optional<Finder::Place>> find_type(std::string name, Finder& finder)
   return std::nullopt;
 }
 
-bool defines(const Finder::Found& found, const std::string& method) {
-  return std::ranges::count(found.answer.methods(), method, &pb::MethodCode::method) > 0;
-}
-
 // The class of a method, without the inner classes in which its listeners and tasks stand.
 std::string_view outer_class(std::string_view method) {
   return method.substr(0, method.find_first_of("$;"));
 }
 
+// Whether `method` is the one that `named` names, or is in the class that it names.
+bool is_part_of(const Check& named, const std::string& method) {
+  if (named.type != nullptr) {
+    return outer_class(method) == outer_class(named.type->answer.classes(0).name());
+  }
+  return std::ranges::count(named.defined->answer.methods(), method, &pb::MethodCode::method) > 0;
+}
+
 // The calls that the claim names elsewhere, and that `code` makes.
-std::vector<pb::CodePoint> calls_in(const pb::MethodCode& code,
-                                    const std::vector<const Check*>& others) {
+std::vector<pb::CodePoint> calls_in(const pb::MethodCode& code, const std::vector<Check>& others) {
   std::vector<pb::CodePoint> calls;
-  for (const Check* other : others) {
-    if (other->callers == nullptr) continue;
-    for (const pb::CodePoint& call : other->callers->answer.points()) {
+  for (const Check& other : others) {
+    if (other.callers == nullptr) continue;
+    for (const pb::CodePoint& call : other.callers->answer.points()) {
       if (call.method() == code.method()) calls.push_back(call);
     }
   }
@@ -81,7 +92,7 @@ std::vector<pb::CodePoint> calls_in(const pb::MethodCode& code,
 }
 
 Check check_line(const pb::MethodCode& code, const std::string& origin, std::uint32_t offset,
-                 const std::vector<const Check*>& others) {
+                 const std::vector<Check>& others) {
   const std::vector<pb::CodePoint> calls = calls_in(code, others);
   const std::optional<int> index = agents::line_of(code, offset);
   const auto is_here = [&](const pb::CodePoint& call) {
@@ -105,6 +116,10 @@ Check check_line(const pb::MethodCode& code, const std::string& origin, std::uin
         wrong(fmt::format("{} makes that call at {}", code.method(),
                           is_dex ? fmt::format("offset {:#x}", call.offset()) : call.address()));
     point.set_api(call.api());
+  } else if (!calls.empty() && is_dex && code.lines(*index).offset() != offset &&
+             std::ranges::count(calls, offset, &pb::CodePoint::offset) == 0) {
+    // One line stands for several calls. The tools can tell whether this is another of them.
+    point.set_api(calls.front().api());
   } else if (!index && !is_dex) {
     check = wrong("no instruction starts there; it is inside " + code.method());
   }
@@ -113,7 +128,7 @@ Check check_line(const pb::MethodCode& code, const std::string& origin, std::uin
 }
 
 Result<Check> check_virtual(const Cited& cited, const std::string& library, std::uint64_t address,
-                            const std::vector<const Check*>& others, Finder& finder) {
+                            const std::vector<Check>& others, Finder& finder) {
   const Finder::Found* found =
       TRIPOD_TRY(finder.first(pb::Query::method, fmt::format("{}{:#x}", library, address)));
   if (found != nullptr && !found->answer.methods().empty()) {
@@ -141,17 +156,16 @@ Result<Check> check_virtual(const Cited& cited, const std::string& library, std:
   return not_found(cited, finder, "code or data at that address");
 }
 
-}  // namespace
-
-Result<std::optional<Check>> find_code(const std::string& name, Finder& finder) {
-  const std::string subject = subject_of(name);
+// Nothing if the sample neither defines nor uses it.
+Result<std::optional<Check>> find_subject(const std::string& subject, Finder& finder) {
   if (const auto* found = TRIPOD_TRY(finder.first(pb::Query::class_info, subject));
       found != nullptr && !found->answer.classes().empty()) {
     Check check = holds("the class " + found->answer.classes(0).name());
+    check.type = found;
     // Its sensitive calls are what a claim about a class is about.
     for (const pb::Bundle* part : rules::with_children(finder.bundle())) {
       for (const pb::MethodFacts& method : part->methods()) {
-        if (outer_class(method.method()) != outer_class(found->answer.classes(0).name())) continue;
+        if (!is_part_of(check, method.method())) continue;
         for (const rules::Use& use : rules::uses_in(method)) {
           if (std::ssize(check.evidence) == 2 * kCallsCited) break;
           check.evidence.push_back(evidence_of(use.at(), part->origin()));
@@ -163,7 +177,15 @@ Result<std::optional<Check>> find_code(const std::string& name, Finder& finder) 
   Check check = holds("");
   check.callers = TRIPOD_TRY(finder.first(pb::Query::callers, subject));
   check.defined = TRIPOD_TRY(finder.first(pb::Query::method, subject));
-  if (check.defined != nullptr && !check.defined->answer.methods().empty()) {
+  // A bare name that the app's own code calls means that call, and not some library's namesake.
+  const auto starts_own = [&finder](const auto& items) {
+    return !items.empty() && finder.is_own(items[0].method());
+  };
+  const bool is_called_by_own = subject.find_first_of(".;") == subject.npos &&
+                                check.callers != nullptr &&
+                                starts_own(check.callers->answer.points());
+  if (check.defined != nullptr && !check.defined->answer.methods().empty() &&
+      (starts_own(check.defined->answer.methods()) || !is_called_by_own)) {
     check.detail = "the method " + check.defined->answer.methods(0).method();
     cite_methods(*check.defined, check);
     return check;
@@ -175,12 +197,23 @@ Result<std::optional<Check>> find_code(const std::string& name, Finder& finder) 
     const auto& points = uses->answer.points();
     check.detail = points.empty() ? "named by the code" : "used in " + points[0].method();
     for (const pb::CodePoint& use : points | std::views::take(kCallsCited)) {
+      if (starts_own(points) && !finder.is_own(use.method())) break;
       check.evidence.push_back(evidence_of(use, uses->origin));
     }
     return check;
   }
   if (const auto place = TRIPOD_TRY(find_type(subject, finder))) {
     return holds("a type or a package, named " + place->where);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Result<std::optional<Check>> find_code(const std::string& name, Finder& finder) {
+  const std::string subject = subject_of(name);
+  for (const std::string& form : {subject, with_inner_classes(subject)}) {
+    if (std::optional<Check> found = TRIPOD_TRY(find_subject(form, finder))) return found;
   }
   // Reports write Base.method where code names a class that inherits it, or a variable.
   static const RE2 kMember(R"((?:.*\.)?(\w+)\.([a-z]\w+))");
@@ -203,8 +236,24 @@ Result<std::optional<Check>> find_code(const std::string& name, Finder& finder) 
   return unchecked("the code names no such pair, but it calls " + called);
 }
 
-Result<Check> check_address(const Cited& cited, const std::vector<const Check*>& others,
-                            Finder& finder) {
+Result<Check> within_class(const std::string& name, Check method, const Check& type,
+                           Finder& finder) {
+  const std::string subject = subject_of(name);
+  if (subject.find_first_of(".;") != subject.npos) return method;
+  const std::string member = type.type->answer.classes(0).name() + "->" + subject;
+  const std::optional<Check> own = TRIPOD_TRY(find_subject(member, finder));
+  if (own && own->defined != nullptr) return *own;
+  if (method.callers == nullptr) return method;
+  for (const pb::CodePoint& call : method.callers->answer.points()) {
+    if (!is_part_of(type, call.method())) continue;
+    method.detail = "used in " + call.method();
+    method.evidence = {evidence_of(call, method.callers->origin)};
+    break;
+  }
+  return method;
+}
+
+Result<Check> check_address(const Cited& cited, const std::vector<Check>& others, Finder& finder) {
   static const RE2 kParts(R"((?i)(.*!)?(sub_|FUN_|fcn\.|0x)?([[:xdigit:]]+))");
   std::string library;
   std::string prefix;
@@ -215,18 +264,22 @@ Result<Check> check_address(const Cited& cited, const std::vector<const Check*>&
   const std::uint64_t number = std::strtoull(digits.c_str(), nullptr, is_hex ? 16 : 10);
   const bool names_function = prefix.size() > 2;
 
+  // The offset is in a method that makes a call which the claim names, if one does.
   std::optional<Check> best;
-  for (const Check* other : others) {
-    if (other->defined == nullptr || names_function || number > UINT32_MAX) continue;
-    for (const pb::MethodCode& code : other->defined->answer.methods()) {
-      if (!verdict::is_dex_method(code.method()) || code.lines().empty()) continue;
-      Check check =
-          check_line(code, other->defined->origin, static_cast<std::uint32_t>(number), others);
-      if (!best || check.result == pb::Citation::holds) best = std::move(check);
-      if (best->result == pb::Citation::holds) return *best;
+  for (const bool needs_call : {true, false}) {
+    for (const Check& other : others) {
+      if (other.defined == nullptr || names_function || number > UINT32_MAX) continue;
+      for (const pb::MethodCode& code : other.defined->answer.methods()) {
+        if (!verdict::is_dex_method(code.method()) || code.lines().empty()) continue;
+        if (needs_call && calls_in(code, others).empty()) continue;
+        Check check =
+            check_line(code, other.defined->origin, static_cast<std::uint32_t>(number), others);
+        if (check.result == pb::Citation::holds) return check;
+        if (!best) best = std::move(check);
+      }
     }
+    if (best) return *best;
   }
-  if (best) return *best;
   const auto parts = rules::with_children(finder.bundle());
   if (!is_hex || std::ranges::all_of(parts, [](auto* part) { return part->binaries().empty(); })) {
     return names_function ? not_found(cited, finder, "native code")
@@ -240,22 +293,27 @@ Result<Check> check_address(const Cited& cited, const std::vector<const Check*>&
 }
 
 Result<Check> check_call(const Check& caller, const Check& callee, Finder& finder) {
-  const Finder::Found& from = *caller.defined;
+  const std::string& from = caller.type != nullptr ? caller.type->answer.classes(0).name()
+                                                   : caller.defined->answer.methods(0).method();
   std::deque<const Finder::Found*> queue = {callee.callers};
   std::set<std::string> seen;
+  // A class also runs the code that it inherits.
   bool may_be_handed_over = false;
+  if (caller.type != nullptr) {
+    const std::string& parent = caller.type->answer.classes(0).superclass();
+    may_be_handed_over = TRIPOD_TRY(finder.first(pb::Query::class_info, parent)) != nullptr;
+  }
   for (int queries = 0; !queue.empty(); queue.pop_front()) {
     may_be_handed_over |= queue.front()->answer.next() != 0;
     for (const pb::CodePoint& call : queue.front()->answer.points()) {
-      if (defines(from, call.method())) {
+      if (is_part_of(caller, call.method())) {
         Check check = holds(queue.front() == callee.callers ? "directly" : "through " + call.api());
         check.evidence.push_back(evidence_of(call, queue.front()->origin));
         return check;
       }
       if (!seen.insert(call.method()).second) continue;
-      may_be_handed_over |=
-          call.method().find('$') != std::string::npos &&
-          outer_class(call.method()) == outer_class(from.answer.methods(0).method());
+      may_be_handed_over |= call.method().find('$') != std::string::npos &&
+                            outer_class(call.method()) == outer_class(from);
       if (++queries > kMaxCallerQueries) {
         may_be_handed_over = true;
       } else if (const auto* more = TRIPOD_TRY(finder.first(pb::Query::callers, call.method()))) {
@@ -268,8 +326,8 @@ Result<Check> check_call(const Check& caller, const Check& callee, Finder& finde
     for (const pb::MethodFacts& method : part->methods()) {
       if (!seen.contains(method.method())) continue;
       for (const pb::Route& route : method.routes()) {
-        may_be_handed_over |= std::ranges::any_of(route.path(), [&from](const pb::CodePoint& step) {
-          return defines(from, step.method());
+        may_be_handed_over |= std::ranges::any_of(route.path(), [&](const pb::CodePoint& step) {
+          return is_part_of(caller, step.method());
         });
       }
     }

@@ -7,6 +7,7 @@
 #include "base/lower_case.h"
 #include "rules/citation.h"
 #include "rules/facts.h"
+#include "verdict/own_package.h"
 
 namespace tripod::audit {
 namespace {
@@ -47,6 +48,12 @@ pb::Evidence evidence_of(const pb::CodePoint& point, const std::string& origin) 
   return evidence;
 }
 
+Finder::Finder(const pb::Bundle& bundle, const verdict::Ask& ask)
+    : bundle_(bundle), ask_(ask), own_prefix_(verdict::own_package(bundle.app())) {
+  std::ranges::replace(own_prefix_, '.', '/');
+  if (!own_prefix_.empty()) own_prefix_ = 'L' + own_prefix_ + '/';
+}
+
 Result<const Finder::Found*> Finder::first(pb::Query::Kind kind, const std::string& subject) {
   const std::pair<int, std::string> key(kind, subject);
   if (!answers_.contains(key)) {
@@ -55,6 +62,12 @@ Result<const Finder::Found*> Finder::first(pb::Query::Kind kind, const std::stri
       pb::Answer answer = TRIPOD_TRY(ask_(agents::query_of(kind, subject, part->origin())));
       if (!answer.error().empty()) continue;
       const bool is_empty = answer.ByteSizeLong() == 0;
+      const auto own_first = [this](auto& items) {
+        std::stable_partition(items.pointer_begin(), items.pointer_end(),
+                              [this](const auto* item) { return is_own(item->method()); });
+      };
+      own_first(*answer.mutable_methods());
+      own_first(*answer.mutable_points());
       if (!found || !is_empty) found = {part->origin(), std::move(answer)};
       if (!is_empty) break;
     }

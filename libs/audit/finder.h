@@ -13,16 +13,20 @@ namespace tripod::audit {
 class Finder {
  public:
   // Both must outlive it.
-  Finder(const pb::Bundle& bundle, const verdict::Ask& ask) : bundle_(bundle), ask_(ask) {}
+  Finder(const pb::Bundle& bundle, const verdict::Ask& ask);
 
   const pb::Bundle& bundle() const { return bundle_; }
   const verdict::Ask& ask() const { return ask_; }
+
+  // Whether `method` is in the app's own package. A report seldom means a library's.
+  bool is_own(std::string_view method) const { return method.starts_with(own_prefix_); }
 
   struct Found {
     std::string origin;
     pb::Answer answer;
   };
-  // From the first part of the sample that knows `subject`. Null if none does.
+  // From the first part of the sample that knows `subject`. Null if none does. Its own code
+  // comes first.
   Result<const Found*> first(pb::Query::Kind kind, const std::string& subject);
 
   struct Place {
@@ -51,6 +55,7 @@ class Finder {
 
   const pb::Bundle& bundle_;
   const verdict::Ask& ask_;
+  std::string own_prefix_;
   std::map<std::pair<int, std::string>, std::optional<Found>> answers_;
   std::optional<std::vector<File>> files_;
   std::uint64_t loaded_bytes_ = 0;

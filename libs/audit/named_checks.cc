@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "agents/describe.h"
 #include "audit/checks.h"
@@ -69,7 +70,8 @@ std::string declaration_of(const std::string& name, const pb::App& app) {
 
 Result<Check> check_name(const Cited& cited, Finder& finder) {
   const std::string& name = cited.citation.value();
-  if (std::optional<Check> code = TRIPOD_TRY(find_code(name, finder))) return *std::move(code);
+  const std::optional<Check> code = TRIPOD_TRY(find_code(name, finder));
+  if (code && code->result == Citation::holds) return *code;
   for (const pb::Bundle* part : rules::with_children(finder.bundle())) {
     if (const std::string where = declaration_of(name, part->app()); !where.empty()) {
       return holds(where);
@@ -78,6 +80,7 @@ Result<Check> check_name(const Cited& cited, Finder& finder) {
   if (const auto place = TRIPOD_TRY(finder.find_text(name, /*is_word=*/true))) {
     return found_at(*place);
   }
+  if (code) return *code;
   // The compiler puts a constant's value in its place.
   static const RE2 kConstant(R"((.*\.)?[A-Z][A-Z0-9_]+)");
   if (RE2::FullMatch(name, kConstant))
@@ -101,7 +104,8 @@ Result<Check> check_permission(const Cited& cited, const Grounds& grounds) {
       return holds(where);
     }
   }
-  const bool is_permission = name.find('.') != name.npos || grounds.permissions.contains(name);
+  const bool is_permission =
+      name.find('.') != name.npos || grounds.known.permissions.contains(name);
   if (!is_permission) {
     const auto place = TRIPOD_TRY(grounds.finder.find_text(name));
     if (place) return found_at(*place);
@@ -134,15 +138,19 @@ Result<Check> check_file(const Cited& cited, Finder& finder) {
 }
 
 // The best that the sample shows of the technique's mechanism.
-pb::Evidence best_use(const pb::TechniqueEntry& entry, const pb::Bundle& bundle) {
+pb::Evidence best_use(const pb::TechniqueEntry& entry, const Finder& finder) {
+  const auto worth = [&](const pb::Evidence& use) {
+    return std::tuple(std::min(use.grade(), entry.minimum()),
+                      !use.method().empty() && finder.is_own(use.method()), use.grade());
+  };
   const auto shows = [&entry](const std::string& capability) {
     return std::ranges::count(entry.shown_by(), capability) > 0;
   };
   pb::Evidence best;
-  for (const pb::Bundle* part : rules::with_children(bundle)) {
+  for (const pb::Bundle* part : rules::with_children(finder.bundle())) {
     const auto consider = [&](pb::Evidence evidence) {
       evidence.set_origin(part->origin());
-      if (evidence.grade() > best.grade()) best = std::move(evidence);
+      if (worth(evidence) > worth(best)) best = std::move(evidence);
     };
     for (const pb::Flow& flow : part->flows()) {
       if (shows(flow.from()) || shows(flow.to())) consider(rules::cite(flow, nullptr));
@@ -202,7 +210,7 @@ Check check_technique(const Cited& cited, const Grounds& grounds) {
     return wrong(fmt::format("that is {}, and not {}", name, other));
   }
   if (entry->shown_by().empty()) return holds(name + "; no API marks it");
-  const pb::Evidence best = best_use(*entry, bundle);
+  const pb::Evidence best = best_use(*entry, grounds.finder);
   if (best.grade() == pb::Evidence::no_grade) {
     return not_found(
         cited, grounds.finder,
@@ -232,7 +240,8 @@ Result<Check> check_named(const Cited& cited, const Grounds& grounds) {
     case Citation::text:
       // A name in quotation marks is still a name.
       if (cited.citation.value().find(' ') == std::string::npos) {
-        if (auto code = TRIPOD_TRY(find_code(cited.citation.value(), grounds.finder))) return *code;
+        const auto code = TRIPOD_TRY(find_code(cited.citation.value(), grounds.finder));
+        if (code && code->result == Citation::holds) return *code;
       }
       return check_text(cited, grounds.finder, "such string");
     case Citation::host:

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "base/trim.h"
 
 namespace tripod::audit {
 namespace {
@@ -22,14 +23,21 @@ constexpr std::size_t kMaxSectionBytes = 200;
 
 // What editors, web pages and terminals leave in a text. No line is added or lost.
 void simplify(std::string& text) {
-  static const std::array<std::pair<RE2, const char*>, 7> kChanges = {{
+  static const std::array<std::pair<RE2, const char*>, 13> kChanges = {{
       {R"(\x1b\[[0-9;]*m|[\x{200b}-\x{200f}\x{2060}\x{feff}\x{ad}])", ""},
       {R"([\x{201c}\x{201d}\x{201e}\x{ab}\x{bb}]|&quot;)", "\""},
       {R"([\x{2018}\x{2019}]|&#39;)", "'"},
-      {R"([\x{a0}\x{2002}-\x{200a}\x{202f}]|&nbsp;|<br ?/?>)", " "},
+      {R"([\x{a0}\x{2002}-\x{200a}\x{202f}\x{2028}\v]|&nbsp;|<br ?/?>)", " "},
       {R"(</?(?:code|tt)>)", "`"},
       {R"(\x{2026})", "..."},
-      {R"((?m)^([ \t]*)[\x{2022}\x{25e6}\x{25aa}\x{25cf}\x{b7}][ \t]*)", "\\1- "},
+      {R"([\x{2010}\x{2011}\x1e])", "-"},
+      // The ligatures of text that was taken from a PDF.
+      {R"(\x{fb00})", "ff"},
+      {R"(\x{fb01})", "fi"},
+      {R"(\x{fb02})", "fl"},
+      {R"(\x{fb03})", "ffi"},
+      {R"(\x{fb04})", "ffl"},
+      {R"((?m)^([ \t]*)[\x{2022}\x{25e6}\x{25aa}\x{25cf}\x{b7}\x{f0a7}\x{f0b7}][ \t]*)", "\\1- "},
   }};
   for (const auto& [pattern, replacement] : kChanges)
     RE2::GlobalReplace(&text, pattern, replacement);
@@ -58,11 +66,9 @@ std::size_t sentence_end(std::string_view text, std::size_t from) {
 
 std::string tidied(std::string_view raw) {
   static const RE2 kSpaces(R"(\s+)");
-  static const RE2 kEnds(R"(^ | $)");
   std::string text = to_utf8(raw);
   RE2::GlobalReplace(&text, kSpaces, " ");
-  RE2::GlobalReplace(&text, kEnds, "");
-  return text;
+  return std::string(trim(text));
 }
 
 class Reader {

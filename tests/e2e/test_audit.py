@@ -112,6 +112,62 @@ def test_plain_text_is_read_as_editors_save_it(tripod, app, tmp_path, encoding):
     ]
 
 
+def verdicts(tripod, tmp_path, sample, sentences):
+    text = "".join(f"- {sentence}\n" for sentence in sentences)
+    (audit,) = tripod.json("audit", write(tmp_path, text), sample)
+    return dict(zip(sentences, audit["claims"], strict=True))
+
+
+def test_sentences_are_read_as_analysts_mean_them(tripod, app, tmp_path):  # noqa: F811
+    expected = {
+        "READ_CONTACTS and SEND_SMS are not requested.": "consistent",
+        "The INTERNET permission is missing.": "rejected",
+        "It requests RECEIVE_SMS, and READ_SMS is not requested.": "consistent",
+        "The domain far.invalid does not appear in it.": "consistent",
+        "Earlier versions contacted far.invalid.": "unchecked",
+        "Unlike earlier versions, it contacts far.invalid.": "rejected",
+        "Like other variants it contacts far.invalid.": "rejected",
+        "See https://blog.invalid/sky for its history.": "unchecked",
+        "It loads more code with DexClassLoader.": "rejected",
+        "It does not use DexClassLoader.": "consistent",
+        "`Inbox.post` calls `openConnection()`, `write()` and `getMessageBody()`.": "rejected",
+        "`Inbox.post` calls `openConnection()`, and `getMessageBody()` reads.": "consistent",
+        "`Inbox.onReceive` calls `getMessageBody()` and at offset 0x10 sends it.": "consistent",
+        "`Inbox.onReceive` calls `post` at offset 0x0.": "rejected",
+    }
+    found = verdicts(tripod, tmp_path, app, expected)
+    assert {sentence: claim["outcome"] for sentence, claim in found.items()} == expected
+
+
+def test_names_are_taken_as_java_writes_them(tripod, build_app, tmp_path):
+    def smali(name, call):
+        return (
+            f".class public La/{name};\n.super Ljava/lang/Object;\n"
+            f".method public static flushAll()V\n.registers 0\n"
+            f"invoke-static {{}}, {call}()V\nreturn-void\n.end method\n"
+        )
+
+    classes = (
+        smali("First", "Ljava/lang/System;->runFinalization")
+        + smali("Outer$Inner", "Ljava/lang/Thread;->dumpStack")
+        + smali("Second", "Ljava/lang/Thread;->dumpStack")
+    )
+    manifest = '<manifest package="app.test"><application/></manifest>'
+    sample = build_app({"AndroidManifest.xml": manifest, "classes.smali": classes})
+    expected = {
+        "`a.Outer.Inner.flushAll()` calls `dumpStack()`.": "consistent",
+        "`a.Outer.Other` is a helper.": "rejected",
+        "`a.First` has `\ufb02ushAll()`.": "consistent",
+        "`a.Second` works in `flushAll()`.": "consistent",
+        "The class `a.First` calls `runFinalization()`.": "consistent",
+        "The class `a.Second` calls `runFinalization()`.": "rejected",
+    }
+    found = verdicts(tripod, tmp_path, sample, expected)
+    assert {sentence: claim["outcome"] for sentence, claim in found.items()} == expected
+    (cited,) = found["`a.Second` works in `flushAll()`."]["evidence"]
+    assert cited["method"] == "La/Second;->flushAll()V"
+
+
 @pytest.mark.parametrize("form", ["json", "markdown", "text"])
 def test_our_own_report_passes(tripod, build_app, tmp_path, form):
     demo = build_app("demo")
