@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from statistics import median
 
@@ -30,10 +31,10 @@ def tripod(*arguments: object) -> list[str]:
     return [str(BIN / "tripod"), *map(str, arguments)]
 
 
-def measure(command: Sequence[str], env: Mapping[str, str]) -> Cost:
+def measure(command: Sequence[str], env: Mapping[str, str], cwd: str | None = None) -> Cost:
     """The command, and every process that it starts."""
     meter = str(BUILD / "benchmarks" / "measure")
-    done = subprocess.run([meter, *command], env=env, capture_output=True, text=True)
+    done = subprocess.run([meter, *command], env=env, cwd=cwd, capture_output=True, text=True)
     if done.returncode != 0:
         sys.exit(f"{' '.join(command)} failed:\n{done.stderr[-2000:]}")
     cpu, wall, peak = map(float, done.stdout.split())
@@ -41,13 +42,16 @@ def measure(command: Sequence[str], env: Mapping[str, str]) -> Cost:
 
 
 def cold(command: Sequence[str]) -> Trial:
-    """Each run has an empty data directory, and none of the user's settings."""
+    """Each run has an empty data directory, and none of the user's settings.
+
+    Paths must be absolute: it runs in a temporary folder, since Quark leaves a log where it runs.
+    """
 
     def trial() -> Cost:
         with tempfile.TemporaryDirectory() as home:
             env = {name: v for name, v in os.environ.items() if not name.startswith("TRIPOD_")}
             env |= {"TRIPOD_DATA_DIR": f"{home}/data", "XDG_CONFIG_HOME": home, "HOME": home}
-            return measure(command, env)
+            return measure(command, env, home)
 
     return trial
 
@@ -93,6 +97,17 @@ def served(servers: Sequence[int], action: Callable[[], object]) -> Trial:
         return Cost(own.cpu_ms + spent, own.wall_ms, max(own.peak_mib, peak_mib(servers)))
 
     return trial
+
+
+def warmed(trial: Trial) -> Trial:
+    """Runs it once untimed, so that the app is loaded and what it needs is analysed."""
+    warm_up = cache(trial)
+
+    def after_warming_up() -> Cost:
+        warm_up()
+        return trial()
+
+    return after_warming_up
 
 
 def medians(trials: Mapping[str, tuple[Trial, int]]) -> dict[str, Cost]:

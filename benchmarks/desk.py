@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import subprocess
+import urllib.error
 import urllib.request
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -13,10 +14,12 @@ from subprocess import PIPE
 from typing import Any
 from urllib.parse import urlencode
 
-from cost import Trial, measure, served, tripod
+from cost import Trial, measure, served, tripod, warmed
 from rig import Rig, until
 
 MCP_REVISION = "2025-11-25"
+# Making one loads the certificate authorities, which takes longer than most requests.
+DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 @dataclass
@@ -41,15 +44,26 @@ class Desk:
 
     def page(self, path: str, **parameters: str) -> Trial:
         url = f"{self.site}{path}?{urlencode(parameters)}"
-        return served(self.servers, lambda: self._fetch(url))
+        return warmed(served(self.servers, lambda: self._fetch(url)))
 
-    def tool(self, name: str, over_http: bool = False, **arguments: object) -> Trial:
+    def form(self, path: str, **fields: str) -> Trial:
+        body = urlencode(fields).encode()
+        return served(self.servers, lambda: self._fetch(self.site + path, body))
+
+    def tool(self, name: str, over_http: bool = False, /, **arguments: object) -> Trial:
         def call() -> None:
             result = self.ask_mcp("tools/call", {"name": name, "arguments": arguments}, over_http)
             if result.get("isError"):
                 raise SystemExit(f"MCP's {name} failed: {result}")
 
         return served(self.servers, call)
+
+    def tools(self, name: str, **arguments: object) -> dict[str, Trial]:
+        """One for each transport."""
+        return {
+            f"mcp {name}": warmed(self.tool(name, False, **arguments)),
+            f"mcp {name}, over HTTP": warmed(self.tool(name, True, **arguments)),
+        }
 
     def drop(self, make_file: Callable[[], Path]) -> Trial:
         """From a file's arrival in the spool to its report."""
@@ -75,11 +89,13 @@ class Desk:
 
     def _fetch(self, url: str, body: bytes | None = None) -> bytes:
         headers = {"Authorization": f"Bearer {self.token}"}
-        if body:
+        if url == self.mcp_url:
             headers |= {"Content-Type": "application/json", "MCP-Protocol-Version": MCP_REVISION}
-        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with direct.open(urllib.request.Request(url, body, headers)) as reply:
-            return bytes(reply.read())
+        try:
+            with DIRECT.open(urllib.request.Request(url, body, headers)) as reply:
+                return bytes(reply.read())
+        except urllib.error.HTTPError as error:
+            raise SystemExit(f"{url} failed: {error}") from None
 
 
 def first_url(text: str) -> str:

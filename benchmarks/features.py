@@ -1,193 +1,28 @@
 """Each feature through each interface, on an input and on one ten times its size."""
 
-import itertools
+import json
 import re
 import subprocess
-import sys
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import Any
 
-from containers import containers
-from cost import BUILD, Cost, Trial, cold, medians, table, tripod
-from desk import Desk, open_desk
-from multiply import multiply
-from rig import ROOT, Rig, variant
+from cost import Cost, cold, measure, medians, table, tripod
+from rig import ROOT, Rig
+from samples import alerting_app
+from scenes import Scene, Trials, app_scene, feed_scene, file_scene, knowledge_scene, store_scene
 
 TIMES = 10
 MOST_GROWTH = 12
-FORMATS = ["text", "json", "markdown", "html", "csv", "stix", "misp", "navigator"]
-Trials = dict[str, Trial]
-# Makes the trials for an input of the size given, 1 or TIMES, with a folder of their own.
-Scene = Callable[[int, Path], AbstractContextManager[Trials]]
-
-
-@contextmanager
-def mock_model() -> Iterator[list[str]]:
-    """Options for a backend that answers at once, so that only Tripod's share is timed."""
-    command = [sys.executable, str(ROOT / "tests" / "e2e" / "mock_backend.py")]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
-        assert server.stdout
-        yield ["--model-url", server.stdout.readline().decode().strip(), "--model", "mock"]
-
-
-def unseen_copies(app: Path, folder: Path) -> Callable[[], Path]:
-    numbers = itertools.count()
-
-    def make() -> Path:
-        copy = folder / f"{(number := next(numbers))}.apk"
-        copy.write_bytes(variant(app.read_bytes(), number))
-        return copy
-
-    return make
-
-
-def subjects(report: dict[str, Any]) -> dict[str, str]:
-    """What to ask each Query for: a method that the report cites, and things every app has."""
-    evidence = (e for finding in report["findings"] for e in finding["evidence"])
-    method = next((e["method"] for e in evidence if e.get("method")), None)
-    if not method:
-        sys.exit("choose an app whose report cites some code")
-    return {
-        "method": method,
-        "class": method.partition("->")[0],
-        "api": "Ljava/lang/StringBuilder;->toString",
-        "field": "Landroid/os/Build$VERSION;->SDK_INT",
-        "text": "http",
-        "file": "AndroidManifest.xml",
-    }
-
-
-# The view of `inspect`, the web page's `kind`, MCP's tool, and the subject.
-QUERIES = [
-    ("manifest", "manifest", "read_manifest", ""),
-    ("index", "index", "count_code", ""),
-    ("", "classes", "list_classes", ""),
-    ("class", "class_info", "read_class", "class"),
-    ("code", "method", "read_method", "method"),
-    ("callers", "callers", "find_callers", "api"),
-    ("callees", "callees", "find_callees", "method"),
-    ("uses", "field_uses", "find_field_uses", "field"),
-    ("search", "search", "search_code", "text"),
-    ("strings", "strings", "list_strings", ""),
-    ("leaks", "leaks", "list_leaks", ""),
-    ("files", "files", "list_files", ""),
-    ("file", "file", "read_file", "file"),
-]
-
-
-def query_trials(desk: Desk, app: Path, report: dict[str, Any]) -> Trials:
-    sha256, named = report["sample"]["sha256"], subjects(report)
-    trials = {"inspect code, all": cold(tripod("inspect", app, "code"))}
-    for view, kind, tool, about in QUERIES:
-        subject = {"subject": named[about]} if about else {}
-        if view:
-            trials[f"inspect {view}"] = cold(tripod("inspect", app, view, *subject.values()))
-        trials[f"web: code, {kind}"] = desk.page(f"/sample/{sha256}/code", kind=kind, **subject)
-        trials[f"mcp {tool}"] = desk.tool(tool, False, sample=sha256, **subject)
-    trials["mcp read_method, over HTTP"] = desk.tool(
-        "read_method", True, sample=sha256, subject=named["method"]
-    )
-    return trials
-
-
-def app_scene(original: Path) -> Scene:
-    @contextmanager
-    def scene(size: int, folder: Path) -> Iterator[Trials]:
-        app = folder / "app.apk"
-        multiply(original, app, size)
-        copy = unseen_copies(app, folder)
-        with mock_model() as model, open_desk(Rig(folder / "desk")) as desk:
-            report = desk.rig.tripod("scan", app)[0]
-            sha256 = report["sample"]["sha256"]
-            other = desk.rig.tripod("scan", copy())[0]["sample"]["sha256"]
-            forms = {"apk": app} | containers(app, folder / "forms")
-            yield {
-                **{f"scan {kind}, cold": cold(tripod("scan", f)) for kind, f in forms.items()},
-                "scan with a model, cold": cold(tripod("scan", app, *model)),
-                "scan": desk.command("scan", copy),
-                "scan, seen before": desk.command("scan", app),
-                "submit --wait": desk.command("submit", "--wait", copy),
-                "spool": desk.drop(copy),
-                **{f"show, {f}": desk.command("show", sha256, "--format", f) for f in FORMATS},
-                "rescore --force": desk.command("rescore", "--force", sha256),
-                "similar, two samples": desk.command("similar", sha256, other),
-                "note": desk.command("note", other, "Seen before."),
-                "ask": desk.command("ask", other, "--new", "What does it send?", *model),
-                "web: report": desk.page(f"/sample/{sha256}"),
-                "mcp read_report": desk.tool("read_report", sample=sha256),
-                "mcp add_note": desk.tool("add_note", sample=other, text="Seen before."),
-                **query_trials(desk, app, report),
-            }
-
-    return scene
-
-
-def store_scene(apps: list[Path], reports: int) -> Scene:
-    @contextmanager
-    def scene(size: int, folder: Path) -> Iterator[Trials]:
-        rig = Rig(folder / "desk")
-        with rig:
-            rig.start()
-            sha256 = rig.tripod("scan", *apps)[0]["sample"]["sha256"]
-        filler = BUILD / "benchmarks" / "multiply-reports"
-        subprocess.run([filler, rig.data_dir, str(reports * size)], check=True, stdout=sys.stderr)
-        export, backup = folder / "all.export", folder / "backup"
-        with open_desk(rig) as desk:
-            rig.tripod("export", export)
-            rig.tripod("backup", backup)
-            numbers = itertools.count()
-            yield {
-                "list, a page": desk.command("list", "--limit", 50),
-                "list, all": desk.command("list"),
-                "list --indicator": desk.command("list", "--indicator", "site7.invalid"),
-                "similar": desk.command("similar", sha256),
-                "status": desk.command("status"),
-                "health": desk.command("health"),
-                "metrics": desk.command("metrics"),
-                "retry": desk.command("retry"),
-                "cancel --all": desk.command("cancel", "--all"),
-                "allow list": desk.command("allow", "list"),
-                "webhook": desk.command("webhook"),
-                "web": desk.command("web"),
-                "batch, the list": desk.command("batch"),
-                "rescore": desk.command("rescore"),
-                "prune --dry-run": desk.command("prune", "--dry-run", "--reports", "1d"),
-                "export": desk.command("export", "-"),
-                "import, cold": cold(tripod("import", export)),
-                "backup": desk.command("backup", lambda: folder / f"backup{next(numbers)}"),
-                "restore, cold": cold(tripod("restore", backup)),
-                **{f"web: {p}": desk.page(f"/{p}") for p in ("batches", "samples", "queue")},
-                "web: search": desk.page("/samples", q="site7.invalid"),
-                "mcp list_reports": desk.tool("list_reports", text="site7.invalid"),
-                "mcp find_similar": desk.tool("find_similar", sample=sha256),
-            }
-
-    return scene
-
-
-def feed_scene(app: Path, samples: int) -> Scene:
-    @contextmanager
-    def scene(size: int, folder: Path) -> Iterator[Trials]:
-        (feed := folder / "feed").mkdir()
-        copy = unseen_copies(app, feed)
-        rows = [f"{copy().name}\tno\n" for _ in range(samples * size)]
-        (labels := feed / "labels.tsv").write_text("file\talert\n" + "".join(rows))
-        subprocess.run(["zip", "-qr", archive := folder / "feed.zip", feed], check=True)
-        with open_desk(Rig(folder / "desk")) as desk:
-            desk.rig.tripod("submit", "--batch", "night", "--wait", feed)
-            yield {
-                "submit --wait, a folder, cold": cold(tripod("submit", "--wait", feed)),
-                "submit --wait, an archive, cold": cold(tripod("submit", "--wait", archive)),
-                "submit --wait, seen before": desk.command("submit", "--wait", feed),
-                "eval, cold": cold(tripod("eval", "--labels", labels)),
-                **{f"batch, {f}": desk.command("batch", "night", "--format", f) for f in FORMATS},
-                "web: digest": desk.page("/batch", name="night"),
-            }
-
-    return scene
+SCENES = ["app", "store", "feed", "files", "knowledge", "plain"]
+OWN_RULE = """id: texts
+title: Sends a message's text
+summary: The text of an SMS goes to the network.
+severity: suspicious
+benign_uses: Forwarders.
+match: {flow: {from: sms.read, to: network.send}}
+tests: {matches: ["APP"]}
+"""
 
 
 def cells(costs: list[Cost]) -> list[str]:
@@ -204,7 +39,7 @@ class Survey:
 
     def chosen(self, trials: Trials) -> list[str]:
         names = sorted(filter(self.only.search, trials))
-        self.timed.update(re.split(r"\W", name)[0] for name in names)
+        self.timed.update(names)
         return names
 
     def scaled(self, title: str, scene: Scene) -> None:
@@ -230,24 +65,77 @@ class Survey:
         table([title, "CPU ms", "Wall ms", "Peak MiB"], rows)
 
 
-def features(apps: list[Path], others: list[Path], runs: int, only: str) -> None:
+def plain_trials(folder: Path, others: list[Path]) -> Trials:
+    rules = ROOT / "configs" / "rules"
+    (own := folder / "own").mkdir()
+    (own / "texts.yaml").write_text(OWN_RULE.replace("APP", str(alerting_app(folder))))
+    (model := folder / "empty.gguf").write_bytes(b"GGUF")
+    rig = Rig(folder / "home")
+
+    def remove_model() -> Cost:
+        rig.tripod("model", "use", model)
+        return measure(tripod("model", "remove", model.stem), rig.env)
+
+    lines = ["doctor", "manual", "completion bash", "model list", "keygen keys"]
+    return {
+        **{line.removesuffix(" keys"): cold(tripod(*line.split())) for line in lines},
+        "rules lint": cold(tripod("rules", "lint", rules)),
+        "rules test": cold(tripod("rules", "test", own)),
+        "model use": cold(tripod("model", "use", model)),
+        "model remove": remove_model,
+        **{f"scan {file.name}": cold(tripod("scan", file)) for file in others},
+        **{f"inspect strings, {f.name}": cold(tripod("inspect", f, "strings")) for f in others},
+    }
+
+
+def commands_under(*words: str) -> Iterator[str]:
+    text = subprocess.check_output(tripod(*words, "--help"), text=True)
+    below = re.findall(r"(?m)^  ([a-z]+)  +[A-Z]", text)
+    if not below:
+        yield " ".join(words)
+    for word in below:
+        yield from commands_under(*words, word)
+
+
+def all_features() -> Iterator[str]:
+    """What the program itself lists, each as the name of its row begins."""
+    yield from commands_under()
+    views = subprocess.check_output(tripod("inspect", "--help"), text=True)
+    for view in re.findall(r"VIEW REQUIRED +(.*)", views)[0].split(" | "):
+        yield f"inspect {view.split()[0]}"
+    formats = subprocess.check_output(tripod("show", "--help"), text=True)
+    for name in re.findall(r"--format FORMAT +(.*);", formats)[0].split(", "):
+        yield f"show, {name}"
+    request = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/list"})
+    for tool in json.loads(subprocess.check_output(tripod("mcp"), input=request, text=True))[
+        "result"
+    ]["tools"]:
+        yield f"mcp {tool['name']}"
+
+
+def features(
+    apps: list[Path], others: list[Path], runs: int, only: str, scenes: Collection[str]
+) -> None:
     survey = Survey(runs, only)
-    for app in apps:
-        survey.scaled(app.name, app_scene(app))
-    survey.scaled("1,000 reports", store_scene(apps, 1000))
     smallest = min(apps, key=lambda app: app.stat().st_size)
-    survey.scaled(f"30 copies of {smallest.name}", feed_scene(smallest, 30))
-    with tempfile.TemporaryDirectory() as folder:
-        numbers = itertools.count()
-        commands = ["doctor", "manual", "completion bash", "model list", "knowledge search sms"]
-        commands += [f"rules lint {ROOT / 'configs' / 'rules'}"]
-        survey.plain(
-            "Cold",
-            {" ".join(line.split()[:2]): cold(tripod(*line.split())) for line in commands}
-            | {"keygen": lambda: cold(tripod("keygen", f"{folder}/{next(numbers)}"))()}
-            | {f"scan {file.name}": cold(tripod("scan", file)) for file in others}
-            | {f"inspect {f.name} strings": cold(tripod("inspect", f, "strings")) for f in others},
-        )
+    scaled = [("app", app.name, app_scene(app)) for app in apps]
+    scaled += [
+        ("store", "1,000 reports", store_scene(apps, 1000)),
+        ("feed", f"30 copies of {smallest.name}", feed_scene(smallest, 30)),
+        ("files", "1,000 functions or 10,000 strings", file_scene(smallest, 1000, 10_000)),
+        ("knowledge", "100 techniques, or a model of 4 MiB", knowledge_scene(100)),
+    ]
+    for name, title, scene in scaled:
+        if name in scenes:
+            survey.scaled(title, scene)
+    if "plain" in scenes:
+        with tempfile.TemporaryDirectory() as folder:
+            survey.plain("Cold", plain_trials(Path(folder), others))
     print(f"Growth above {MOST_GROWTH}:", ", ".join(survey.steep) or "none")
-    listed = re.findall(r"(?m)^  (\w+)  ", subprocess.check_output(tripod("--help"), text=True))
-    print("Commands not timed:", ", ".join(sorted(set(listed) - survey.timed)) or "none")
+    if not only and set(scenes) == set(SCENES):
+        missed = (
+            feature
+            for feature in all_features()
+            if not any(re.match(rf"{re.escape(feature)}\b", row) for row in survey.timed)
+        )
+        print("Not timed:", ", ".join(missed) or "none")

@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """native.py FILE...: the CPU time of reading binaries, as a share of LIEF's parse of them."""
 
+import os
 import statistics
 import subprocess
 import sys
@@ -31,7 +32,7 @@ def command_share(path: str) -> float:
 def main() -> None:
     lief.logging.disable()
     groups: dict[str, list[str]] = {}
-    for path in sys.argv[1:]:
+    for path in map(os.path.abspath, sys.argv[1:]):
         kind = {b"\x7f": "ELF", b"M": "PE"}.get(Path(path).read_bytes()[:1], "Mach-O")
         groups.setdefault(kind, []).append(path)
     rows = []

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
-BIN = Path(os.environ.get("TRIPOD_BIN", ROOT / "build" / "bin"))
+BIN = Path(os.environ.get("TRIPOD_BIN", ROOT / "build" / "bin")).absolute()
 END_OF_ZIP = b"PK\x05\x06"
 
 

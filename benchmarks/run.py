@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from cost import BUILD, Trial, cold, medians, table, tripod
-from features import features
+from features import SCENES, features
 from rig import ROOT
 
 WORKS = ["index", "code", "scan"]
@@ -45,7 +45,7 @@ def peer_commands(peers: Path, apk: Path, quark_rules: Path | None) -> dict[str,
 
 def speed(apks: list[Path], options: argparse.Namespace) -> None:
     works = options.work or WORKS
-    peers = install_peers() if options.peer_runs > 0 else None
+    peers = (options.peers or install_peers()) if options.peer_runs > 0 else None
     floors: dict[str, list[float]] = {}
     peaks: dict[str, list[float]] = {}
     for apk in apks:
@@ -94,8 +94,12 @@ def main() -> None:
     beside = parser.add_argument_group("speed")
     beside.add_argument("--work", action="append", choices=WORKS, help="default: all three")
     beside.add_argument("--peer-runs", type=int, default=3, help="0 leaves them out (default: 3)")
+    beside.add_argument(
+        "--peers", type=existing, metavar="FOLDER", help="an environment's bin/ that has them"
+    )
     beside.add_argument("--quark-rules", type=existing, metavar="FOLDER", help="times Quark too")
     each = parser.add_argument_group("features")
+    each.add_argument("--scene", action="append", choices=SCENES, help="default: all")
     each.add_argument("--only", default="", metavar="REGEX", help="the rows to time")
     each.add_argument(
         "--file", action="append", default=[], type=existing, help="another sample, such as an ELF"
@@ -104,11 +108,13 @@ def main() -> None:
     if options.runs < 1:
         parser.error("--runs must be at least 1")
     if not options.no_build:
-        install("install_build_packages; install_packages aapt unzip zip; build_into build")
+        tools = "apksigner clang-19 dexdump lld-19 openssl unzip zip"
+        install(f"install_build_packages; install_fixture_packages; install_packages {tools}")
+        install("build_into build")
     if options.benchmark != "features":
         speed(options.apks, options)
     if options.benchmark != "speed":
-        features(options.apks, options.file, options.runs, options.only)
+        features(options.apks, options.file, options.runs, options.only, options.scene or SCENES)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 #include "extract/loaded_app.h"
 
+#include "extract/flow_facts.h"
 #include "extract/frameworks/bridges.h"
 #include "flow/gates.h"
 #include "listing/listing.h"
@@ -83,6 +84,15 @@ const program::Triggers& LoadedApp::triggers() {
         return program::find_handovers(rough, ownership(), classes_of);
       }};
   return triggers_.emplace(graph, ownership(), refinements);
+}
+
+const std::vector<pb::Flow>& LoadedApp::leaks() {
+  if (leaks_) return *leaks_;
+  Citations citations(*this);
+  std::vector<pb::Flow> found;
+  for (const flow::Flow& flow : find_leaks(*this))
+    found.push_back(describe_flow(*this, citations, flow));
+  return leaks_.emplace(std::move(found));
 }
 
 NativeLibraries* LoadedApp::libraries() {

@@ -39,6 +39,7 @@ class LoadedApp {
   const Frameworks& frameworks();
   const program::CallGraph& call_graph();
   const program::Triggers& triggers();
+  const std::vector<pb::Flow>& leaks();
   // Null without a NativeSupport.
   NativeLibraries* libraries();
 
@@ -70,6 +71,7 @@ class LoadedApp {
   std::optional<program::EntryPoints> entry_points_;
   std::optional<program::CallGraph> call_graph_;
   std::optional<program::Triggers> triggers_;
+  std::optional<std::vector<pb::Flow>> leaks_;
 };
 
 }  // namespace tripod::extract

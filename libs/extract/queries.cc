@@ -4,7 +4,7 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
-#include "extract/flow_facts.h"
+#include "extract/citations.h"
 #include "extract/frameworks/frameworks.h"
 #include "extract/subjects.h"
 #include "program/authorship.h"
@@ -66,8 +66,7 @@ class Responder {
       case pb::Query::strings:
         return search();
       case pb::Query::leaks:
-        for (const flow::Flow& flow : find_leaks(app_))
-          *answer_.add_leaks() = describe_flow(app_, citations_, flow);
+        answer_.mutable_leaks()->Assign(app_.leaks().begin(), app_.leaks().end());
         return {};
       case pb::Query::binaries:
         return {};
@@ -210,18 +209,19 @@ class Responder {
     const std::vector<MethodId> methods = find_methods(app_.program(), query_.subject());
     if (methods.empty()) return nothing_named("method");
     const program::Hierarchy& hierarchy = app_.hierarchy();
-    const program::CallGraph& graph = app_.call_graph();
     std::vector<Site> sites;
     for (const MethodId method : methods) {
       // Any call to Runnable.run might be the one; the place that makes the object tells more.
-      const bool handed_over = graph.is_handed_over(method);
+      const bool handed_over =
+          app_.program().definition(method) != nullptr && app_.call_graph().is_handed_over(method);
       for (const Site site : hierarchy.callers(method)) {
         if (!handed_over || !app_.ownership().is_library(site.method) ||
             app_.ownership().is_library(method))
           sites.push_back(site);
       }
       for (const program::TypeId heir : hierarchy.subtypes(app_.program().method(method).owner)) {
-        if (!handed_over || std::ranges::count(graph.handed_over(heir), method) == 0) continue;
+        if (!handed_over || std::ranges::count(app_.call_graph().handed_over(heir), method) == 0)
+          continue;
         std::ranges::copy_if(app_.program().sites(heir), std::back_inserter(sites),
                              [](Site site) { return site.op() == dex::Op::kNewInstance; });
       }

@@ -44,7 +44,7 @@ class Session::State {
           .is_native();
     if (is_feed()) return false;
     const Result<LoadedApp*> app = find_app(origin);
-    return app && std::ranges::count((*app)->package().files(), "elf", &pb::FileEntry::type) > 0;
+    return app && std::ranges::count((*app)->files(), "elf", &pb::FileEntry::type) > 0;
   }
 
   pb::Extraction extract() {

@@ -1,7 +1,7 @@
 #include "jobs/allowances.h"
 
+#include <algorithm>
 #include <charconv>
-#include <ctime>
 #include <ranges>
 
 #include "base/text.h"
@@ -17,20 +17,13 @@ using chrono::sys_seconds;
 
 constexpr chrono::days kLongest(3653);
 
-Result<sys_seconds> parse_expiry(const std::string& text, sys_seconds now) {
+Result<std::string> parse_expiry(const std::string& text, sys_seconds now) {
   std::uint32_t days = 0;
   const auto number = std::from_chars(text.data(), text.data() + text.size(), days);
   if (number.ec == std::errc() && std::string_view(number.ptr) == "d") {
-    return now + chrono::days(days);
+    return store::timestamp(now + std::min(chrono::days(days), kLongest + chrono::days(1)));
   }
-  for (const char* form : {"%Y-%m-%d", "%Y-%m-%dT%H:%M:%SZ"}) {
-    std::tm parts{};
-    if (strptime(text.c_str(), form, &parts) != text.c_str() + text.size()) continue;
-    const int day = parts.tm_mday;
-    const sys_seconds time{chrono::seconds(timegm(&parts))};
-    // timegm() turns 30 February into a day in March.
-    if (parts.tm_mday == day) return time;
-  }
+  if (const auto period = store::parse_period(text, now)) return period->first;
   return fail(
       "the expiry '{}' is not a number of days such as 90d, a date such as 2030-06-30, or a "
       "time such as 2030-06-30T12:00:00Z",
@@ -41,8 +34,8 @@ Result<sys_seconds> parse_expiry(const std::string& text, sys_seconds now) {
 
 Result<pb::Allowance> add_allowance(store::Store& store, const pb::Allowance& wanted, Time now) {
   const sys_seconds start = chrono::floor<chrono::seconds>(now);
-  const sys_seconds end = TRIPOD_TRY(parse_expiry(wanted.expires(), start));
-  if (end <= start || end - start > kLongest) {
+  const std::string end = TRIPOD_TRY(parse_expiry(wanted.expires(), start));
+  if (end <= store::timestamp(start) || end > store::timestamp(start + kLongest)) {
     return fail("the expiry '{}' must lie ahead, by at most ten years", wanted.expires());
   }
   const pb::Listing listing = TRIPOD_TRY(store.get(store::kListings, wanted.sample()));
@@ -51,7 +44,7 @@ Result<pb::Allowance> add_allowance(store::Store& store, const pb::Allowance& wa
       TRIPOD_TRY(store.get(store::kReports, store::numbered(wanted.sample(), listing.revision())));
   pb::Allowance allowance = TRIPOD_TRY(verdict::ground_allowance(wanted, report));
   allowance.set_added(store::timestamp(start));
-  allowance.set_expires(store::timestamp(end));
+  allowance.set_expires(end);
   allowance.clear_expired();
   store::Batch batch(store);
   batch.put(store::kAllowances, allowance.id(), allowance);
@@ -84,6 +77,15 @@ std::vector<pb::Allowance> Allowances::all() const {
   for (const auto& some : std::views::values(by_package_))
     all.insert(all.end(), some.begin(), some.end());
   return all;
+}
+
+store::TermRanges Allowances::packages() const {
+  store::TermRanges ranges;
+  for (const auto& [package, some] : by_package_) {
+    if (!std::ranges::all_of(some, &pb::Allowance::expired))
+      ranges.push_back(store::only(store::package_term(package)));
+  }
+  return ranges;
 }
 
 void Allowances::present(pb::Report& report) const {

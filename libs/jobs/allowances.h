@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "store/tables.h"
+#include "store/terms.h"
 
 namespace tripod::jobs {
 
@@ -28,6 +29,9 @@ class Allowances {
   std::vector<pb::Allowance> all() const;
 
   bool name(const std::string& package) const { return by_package_.contains(package); }
+
+  // The terms of the samples to which an allowance may give another label.
+  store::TermRanges packages() const;
 
   // Makes a stored report what its readers see.
   void present(pb::Report& report) const;

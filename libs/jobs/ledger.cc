@@ -60,6 +60,7 @@ class Ledger::Step {
     JobRows old(job);
     TRIPOD_TRY(change(job));
     if (job.state() == Job::no_state) return {};
+    if (old.state == Job::running && job.state() != Job::running) TRIPOD_TRY(note_end(job));
     changes_.push_back(TRIPOD_TRY(write_job(batch_, std::move(old), job)));
     return {};
   }
@@ -170,6 +171,13 @@ class Ledger::Step {
  private:
   Result<pb::Report> report_at(const std::string& sha256, std::uint32_t revision) const {
     return batch_.get(store::kReports, store::numbered(sha256, revision));
+  }
+
+  Result<> note_end(const Job& job) {
+    const std::string now = store::timestamp();
+    for (const pb::Sighting& earlier : job.earlier_sightings())
+      TRIPOD_TRY(store::note_end(batch_, earlier, now));
+    return store::note_end(batch_, job.sighting(), now);
   }
 
   Result<> start_rescoring(Job& job, const pb::Listing& listing, bool force) {

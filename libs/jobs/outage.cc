@@ -49,9 +49,9 @@ bool Outage::press(const std::string& job, std::chrono::seconds patience, Time n
   return false;
 }
 
-std::uint32_t Strikes::fail(const std::string& job) {
+std::uint32_t Strikes::fail(const std::string& job, bool suspect) {
   Count& count = jobs_.try_emplace(job, successes_).first->second;
-  if (std::exchange(count.successes, successes_) != successes_) ++count.strikes;
+  if (std::exchange(count.successes, successes_) != successes_ || suspect) ++count.strikes;
   return count.strikes;
 }
 

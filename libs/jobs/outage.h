@@ -57,8 +57,8 @@ class Outage {
 class Strikes {
  public:
   void succeed() { ++successes_; }
-  // How often `job` has failed again after some other task succeeded.
-  std::uint32_t fail(const std::string& job);
+  // How often `job` has failed again after some other task succeeded, or while it was `suspect`.
+  std::uint32_t fail(const std::string& job, bool suspect = false);
   void forget(const std::string& job) { jobs_.erase(job); }
 
  private:

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "knowledge/field.h"
 
@@ -68,18 +69,10 @@ Retriever::Retriever(const Techniques& techniques, const IsHeldOut& is_held_out)
     ++row;
   }
 
-  std::vector<std::vector<float>> vectors(size);
   for (const Field* field : {&own, &imported}) {
     field->weigh([&](const std::string& term, std::size_t row, float weight) {
-      const std::size_t dimension = dimensions_.try_emplace(term, dimensions_.size()).first->second;
-      vectors[row].resize(dimensions_.size());
-      vectors[row][dimension] += weight;
+      weights_[term].emplace_back(row, weight);
     });
-  }
-  lexical_ = std::make_unique<faiss::IndexFlatIP>(static_cast<Count>(dimensions_.size()));
-  for (std::vector<float>& vector : vectors) {
-    vector.resize(dimensions_.size());
-    lexical_->add(1, vector.data());
   }
 }
 
@@ -107,14 +100,24 @@ Result<Retriever::Found> Retriever::search(std::string_view query, const Embedde
   return best(scores);
 }
 
+// The index has only the query's terms for dimensions: with all, it would grow as the square of the
+// catalogue.
 std::vector<float> Retriever::lexical_scores(std::string_view query) const {
-  std::vector<float> wanted(dimensions_.size());
+  std::set<std::string> terms;
   for (const std::string& term : terms_of(query)) {
-    if (const auto found = dimensions_.find(term); found != dimensions_.end()) {
-      wanted[found->second] = 1;
-    }
+    if (weights_.contains(term)) terms.insert(term);
   }
-  return products(*lexical_, wanted);
+  const std::size_t rows = techniques_.entries().size();
+  if (terms.empty()) return std::vector<float>(rows);
+  std::vector<float> vectors(rows * terms.size());
+  for (std::size_t dimension = 0; const std::string& term : terms) {
+    for (const auto& [row, weight] : weights_.at(term))
+      vectors[(row * terms.size()) + dimension] += weight;
+    ++dimension;
+  }
+  faiss::IndexFlatIP index(std::ssize(terms));
+  index.add(static_cast<Count>(rows), vectors.data());
+  return products(index, std::vector<float>(terms.size(), 1));
 }
 
 Result<const faiss::Index*> Retriever::dense_index(const Embedder& embedder) const {

@@ -49,8 +49,7 @@ class Retriever {
   Found best(const std::vector<float>& scores) const;
 
   const Techniques& techniques_;
-  std::map<std::string, std::size_t> dimensions_;  // By term.
-  std::unique_ptr<faiss::Index> lexical_;
+  std::map<std::string, std::vector<std::pair<std::size_t, float>>> weights_;  // Of rows, by term.
   mutable std::mutex mutex_;
   mutable std::map<std::string, std::unique_ptr<faiss::Index>> dense_;  // By embedder.
 };

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/text.h"
+#include "base/trim.h"
 #include "store/sightings.h"
 #include "store/terms.h"
 #include "store/walk.h"
@@ -43,8 +44,7 @@ Result<std::uint64_t> count_running(const store::Store& store, const pb::BatchSu
 }  // namespace
 
 Result<pb::BatchSummary> find_batch(const store::Store& store, std::string_view name) {
-  pb::BatchSummary batch =
-      TRIPOD_TRY(store.get(store::kBatches, store::batch_term(store::trim(name))));
+  pb::BatchSummary batch = TRIPOD_TRY(store.get(store::kBatches, store::batch_term(trim(name))));
   if (batch.files() != 0) return batch;
   const pb::Batches all = TRIPOD_TRY(all_batches(store));
   return fail(

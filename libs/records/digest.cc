@@ -6,6 +6,7 @@
 #include "jobs/allowances.h"
 #include "records/batches.h"
 #include "records/clusters.h"
+#include "records/label_counts.h"
 #include "records/tallies.h"
 #include "store/index.h"
 #include "store/reports.h"
@@ -35,11 +36,7 @@ void count_state(const Job& job, Digest::Counts& counts) {
 }
 
 void count_entry(const Digest::Entry& entry, Digest::Counts& counts) {
-  counts.set_analysed(counts.analysed() + 1);
-  counts.set_malicious(counts.malicious() + (entry.label() == pb::Verdict::malicious));
-  counts.set_suspicious(counts.suspicious() + (entry.label() == pb::Verdict::suspicious));
-  counts.set_unknown(counts.unknown() + (entry.label() == pb::Verdict::unknown));
-  counts.set_benign(counts.benign() + (entry.label() == pb::Verdict::benign));
+  count_label(entry.label(), counts);
   counts.set_provisional(counts.provisional() + (entry.analysis() == pb::Report::provisional));
   counts.set_seen_before(counts.seen_before() + entry.seen_before());
   counts.set_by_analyst(counts.by_analyst() + entry.by_analyst());
@@ -116,7 +113,7 @@ class Digester {
     digest_.mutable_batch()->set_running(digest_.mutable_counts()->running());
     digest_.mutable_spending();
     if (digest_.batch().running() == 0)
-      digest_.set_finished(std::max(last_report_, digest_.batch().latest()));
+      digest_.set_finished(std::max(digest_.batch().last_end(), digest_.batch().latest()));
     return std::move(digest_);
   }
 
@@ -139,7 +136,6 @@ class Digester {
     count_entry(entry, *digest_.mutable_counts());
     likenesses_.push_back(likeness_of(report));
     signers_.push_back(report.signers().empty() ? "" : report.signers(0).sha256());
-    last_report_ = std::max(last_report_, report.time());
     tallies_.add_report(report);
     if (entry.label() == pb::Verdict::unknown) tallies_.add_unknown(report, packer_of(report));
     return {};
@@ -263,7 +259,6 @@ class Digester {
   const std::size_t limit_;
   Digest digest_;
   Tallies tallies_;
-  std::string last_report_;
   // One of each for every report, in the order of their hashes.
   std::vector<Digest::Entry> entries_;
   std::vector<Likeness> likenesses_;
@@ -277,6 +272,12 @@ class Digester {
 Result<Digest> make_digest(const store::Store& store, const pb::DigestRequest& request,
                            const std::stop_token& stop) {
   pb::BatchSummary batch = TRIPOD_TRY(find_batch(store, request.name()));
+  if (request.only_labels()) {
+    Digest brief;
+    *brief.mutable_counts() = TRIPOD_TRY(count_labels(store, batch));
+    *brief.mutable_batch() = std::move(batch);
+    return brief;
+  }
   jobs::Allowances allowances = TRIPOD_TRY(jobs::Allowances::load(store));
   const std::size_t limit = request.limit() == 0 ? SIZE_MAX : request.limit();
   return Digester(store, std::move(batch), std::move(allowances), limit).run(stop);

@@ -149,6 +149,10 @@ class Merger {
                "it had not ended when it was exported; 'tripod retry' with its hash resumes it");
     job.clear_tickets();
     job.mutable_model()->clear_key();
+    for (const pb::Report& report : theirs_.reports()) {
+      if (report.revision() == job.rules_revision() || report.revision() == job.model_revision())
+        TRIPOD_TRY(store::note_end(batch_, job.sighting(), report.time()));
+    }
     job.set_rules_revision(revisions_[job.rules_revision()]);
     job.set_model_revision(revisions_[job.model_revision()]);
     for (const auto& unreadable : theirs_.unreadable()) {

@@ -6,6 +6,7 @@
 
 #include "base/lower_case.h"
 #include "base/text.h"
+#include "base/trim.h"
 #include "rules/vocabulary.h"
 #include "store/cases.h"
 #include "store/index.h"
@@ -31,10 +32,10 @@ bool names_an_id(const Event& event) {
 }
 
 Event tidy(Event event, const std::string& time) {
-  std::string text(store::trim(event.text()));
+  std::string text(trim(event.text()));
   for (std::size_t at = 0; (at = text.find("\r\n", at)) != std::string::npos;) text.erase(at, 1);
   event.set_text(is_tagging(event) || names_an_id(event) ? lower_case(text) : text);
-  event.set_category(lower_case(store::trim(event.category())));
+  event.set_category(lower_case(trim(event.category())));
   event.set_time(time);
   return event;
 }

@@ -71,12 +71,8 @@ class Search {
     for (const Filter& filter : plan_.filters) {
       store::TermRanges ranges = filter.ranges;
       // An allowance may have given any sample of its package the label that is wanted.
-      if (filter.kind == Filter::Kind::kLabel) {
-        for (const pb::Allowance& allowance : allowances_.all()) {
-          if (!allowance.expired())
-            ranges.push_back(store::only(store::package_term(allowance.package())));
-        }
-      }
+      if (filter.kind == Filter::Kind::kLabel)
+        std::ranges::move(allowances_.packages(), std::back_inserter(ranges));
       lists.push_back(TRIPOD_TRY(store::Postings::open(store_, ranges)));
     }
     return lists;

@@ -5,6 +5,7 @@
 #include "base/lower_case.h"
 #include "base/split.h"
 #include "base/text.h"
+#include "base/trim.h"
 
 namespace tripod::records {
 namespace {
@@ -12,7 +13,6 @@ namespace {
 using store::Hash;
 using store::only;
 using store::TermRanges;
-using store::trim;
 using Parsed = Result<TermRanges>;
 
 constexpr std::size_t kFewestDigits = 4;

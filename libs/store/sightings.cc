@@ -73,6 +73,16 @@ Result<bool> add_sighting(Batch& batch, const std::string& sha256, const pb::Sig
   return true;
 }
 
+Result<> note_end(Batch& batch, const pb::Sighting& arrival, const std::string& time) {
+  if (arrival.batch().empty()) return {};
+  const std::string key = batch_term(arrival.batch());
+  pb::BatchSummary summary = TRIPOD_TRY(batch.get(kBatches, key));
+  if (summary.files() == 0 || time <= summary.last_end()) return {};
+  summary.set_last_end(time);
+  batch.put(kBatches, key, summary);
+  return {};
+}
+
 Result<> forget_sightings(Batch& batch, const std::string& sha256) {
   const std::uint32_t number = TRIPOD_TRY(batch.get(kHistories, sha256)).number();
   for (const auto& [key, sighting] : TRIPOD_TRY(batch.store().scan(kSightings, {sha256 + '/'}))) {

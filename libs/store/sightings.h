@@ -17,6 +17,9 @@ inline constexpr Table<pb::Sighting> kBatchFiles{'6'};
 // Returns whether it is new: adding the same sighting again changes nothing.
 Result<bool> add_sighting(Batch& batch, const std::string& sha256, const pb::Sighting& sighting);
 
+// A job that ran for this arrival has ended at `time`.
+Result<> note_end(Batch& batch, const pb::Sighting& arrival, const std::string& time);
+
 // Erases every trace of the sample's arrivals, and its number. Its report must have left the index.
 Result<> forget_sightings(Batch& batch, const std::string& sha256);
 

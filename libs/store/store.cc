@@ -2,6 +2,7 @@
 
 #include <rocksdb/cache.h>
 #include <rocksdb/db.h>
+#include <rocksdb/filter_policy.h>
 #include <rocksdb/table.h>
 #include <rocksdb/utilities/checkpoint.h>
 #include <rocksdb/write_batch.h>
@@ -22,6 +23,7 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kMemtableBytes = 16 << 20;
 constexpr std::size_t kCacheBytes = 16 << 20;
+constexpr double kFilterBitsPerKey = 10;
 // A log of this size takes the next daemon a few milliseconds to replay.
 constexpr std::uint64_t kReplayedBytes = 256 << 10;
 // Beyond what the memtables need, for a new manifest and log.
@@ -81,6 +83,10 @@ rocksdb::Options make_options(std::function<void(std::string_view)> warn) {
   rocksdb::BlockBasedTableOptions tables;
   tables.block_cache = rocksdb::NewLRUCache(kCacheBytes, 2);
   tables.index_type = rocksdb::BlockBasedTableOptions::kTwoLevelIndexSearch;
+  // Most keys that a new sample or an import looks up are absent, and would cost a block of each
+  // table.
+  tables.filter_policy.reset(rocksdb::NewBloomFilterPolicy(kFilterBitsPerKey));
+  tables.partition_filters = true;
   tables.cache_index_and_filter_blocks = true;
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(tables));
   return options;

@@ -12,6 +12,7 @@
 #include "base/lower_case.h"
 #include "base/split.h"
 #include "base/text.h"
+#include "base/trim.h"
 #include "proto/report.pb.h"
 
 namespace tripod::store {
@@ -245,16 +246,6 @@ TermRanges period_ranges(const std::string& first, const std::string& last) {
   add_ends('D', kMonth, just_after(first.substr(0, kDay)), last.substr(0, kDay));
   add_ends('H', kDay, first.substr(0, kHour), just_after(last.substr(0, kHour)));
   return ranges;
-}
-
-std::string_view trim(std::string_view text) {
-  for (std::size_t before = npos; std::exchange(before, text.size()) != text.size();) {
-    for (const std::string_view blank : {" ", "\t", "\r", "\n", "\xc2\xa0", "\xef\xbb\xbf"}) {
-      if (text.starts_with(blank)) text.remove_prefix(blank.size());
-      if (text.ends_with(blank)) text.remove_suffix(blank.size());
-    }
-  }
-  return text;
 }
 
 }  // namespace tripod::store

@@ -56,7 +56,4 @@ Result<TermRange> indicator_range(std::string_view typed);
 // They cover all sightings between two timestamps, and up to an hour on either side.
 TermRanges period_ranges(const std::string& first, const std::string& last);
 
-// Without white space, no-break spaces and byte order marks at either end.
-std::string_view trim(std::string_view text);
-
 }  // namespace tripod::store

@@ -78,11 +78,6 @@ void Companions::stop(const std::string& name) {
   signal_group(found->second.pid, SIGTERM);
 }
 
-bool Companions::is_running(const std::string& name) const {
-  const auto found = companions_.find(name);
-  return found != companions_.end() && found->second.pid != 0;
-}
-
 bool Companions::busy() const {
   return std::ranges::any_of(std::views::values(companions_), [](const Companion& each) {
     return each.mode == Mode::kOnce && each.pid != 0;

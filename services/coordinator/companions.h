@@ -34,8 +34,6 @@ class Companions {
   // Sends it SIGTERM, and does not start it again.
   void stop(const std::string& name);
 
-  bool is_running(const std::string& name) const;
-
   // Whether one that run() started is still running.
   bool busy() const;
 

@@ -19,6 +19,15 @@ bool is_of_account(const pb::Failure& failure) {
       kSigns, [&](const char* sign) { return failure.message().find(sign) != std::string::npos; });
 }
 
+// HTTP 500 comes from a server that is up, and as a rule one request causes it. With a batch's last
+// jobs no other is left to show that by succeeding, so past a hundredth of the time that an outage
+// may last, each such probe counts against its job. Jobs take turns, so a long queue loses none.
+bool blames_request(const pb::Failure& failure, Clock::duration lasted,
+                    const pb::DaemonSettings& settings) {
+  return failure.message().find(": HTTP 500") != std::string::npos &&
+         lasted >= std::chrono::seconds(settings.outage_seconds() / 100);
+}
+
 }  // namespace
 
 Scheduler::Lease Scheduler::end_lease(std::uint64_t id) {
@@ -82,9 +91,11 @@ bool Scheduler::postpones(Lane& lane, const Lease& lease, const pb::Failure& fai
   const bool is_outage =
       failure.cause() == pb::Failure::backend && (failure.may_pass() || has_lapsed);
   if (!is_outage && failure.cause() != pb::Failure::disk) return false;
+  const bool suspect =
+      lease.is_probe && blames_request(failure, now - lane.outage.since(), settings_);
   // Being told to come back later is nobody's fault.
-  const bool is_own_fault =
-      failure.retry_after_seconds() == 0 && lane.strikes.fail(job) >= settings_.max_attempts();
+  const bool is_own_fault = failure.retry_after_seconds() == 0 &&
+                            lane.strikes.fail(job, suspect) >= settings_.max_attempts();
   if (is_own_fault) return false;
   if (!is_outage) {
     Crew::Hand& hand = *crew_.find(lease.worker);

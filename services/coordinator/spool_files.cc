@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "base/byte_reader.h"
+#include "base/lower_case.h"
 #include "base/text.h"
 
 namespace tripod::coordinator {
@@ -33,8 +34,7 @@ constexpr auto kTemporarySuffixes =
 // Firefox and aria2 create the final name at once, and keep a companion beside it until the end.
 bool is_in_transit(const std::string& name, const std::set<std::string>& neighbours) {
   if (name.starts_with('.')) return true;
-  std::string lower = name;
-  std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return std::tolower(c); });
+  const std::string lower = lower_case(name);
   return std::ranges::any_of(kTemporarySuffixes, [&](auto end) { return lower.ends_with(end); }) ||
          neighbours.contains(name + ".part") || neighbours.contains(name + ".aria2");
 }

@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "client/session.h"
 #include "knowledge/benchmark.h"
+#include "knowledge/playbooks.h"
 #include "knowledge/stix.h"
 #include "llm/embeddings.h"
 #include "llm/http.h"
@@ -184,6 +185,13 @@ Result<> reset_knowledge(client::Session& session) {
   return errno == ENOENT ? knowledge_status(session) : fail_errno(path.native());
 }
 
+Result<> copy_to(client::Session& session, const std::string& data_dir) {
+  TRIPOD_TRY(store::prepare_data_dir(data_dir));
+  TRIPOD_TRY(copy_knowledge(session.settings().data_dir(), data_dir));
+  client::Output::note(printable(data_dir) + " has what was imported and added here");
+  return {};
+}
+
 Result<> search_knowledge(client::Session& session, const std::string& text) {
   const Techniques techniques = TRIPOD_TRY(techniques_in_force(session));
   const auto found = TRIPOD_TRY(find_techniques(techniques, knowledge::Retriever(techniques),
@@ -233,6 +241,13 @@ client::Action update_command(client::Options& options) {
   };
 }
 
+client::Action copy_command(client::Options& options) {
+  auto& folder = options.keep<std::string>();
+  options.text("DIR", folder, "", "Another data directory, which is made if it is missing")
+      .required();
+  return [&folder](client::Session& session) { return copy_to(session, folder); };
+}
+
 client::Action search_command(client::Options& options) {
   auto& words = options.keep<std::vector<std::string>>();
   options.list("TEXT", words, "", "A behaviour, API names, or a technique's id").required();
@@ -259,12 +274,26 @@ Result<knowledge::Retriever::Found> find_techniques(const Techniques& techniques
   return retriever.search(text, embedder_of(model));
 }
 
+Result<> copy_knowledge(const fs::path& from, const fs::path& to) {
+  std::vector<fs::path> files =
+      TRIPOD_TRY(knowledge::playbooks_in(knowledge::playbooks_path(from)));
+  if (std::error_code unreadable; fs::exists(knowledge::import_path(from), unreadable))
+    files.push_back(knowledge::import_path(from));
+  for (const fs::path& file : files) {
+    const fs::path copy = to / file.lexically_relative(from);
+    TRIPOD_TRY(store::make_directories(copy.parent_path()));
+    TRIPOD_TRY(replace_file(copy, TRIPOD_TRY(read_file(file))));
+  }
+  return {};
+}
+
 client::Action knowledge_command(client::Options& options) {
   options.commands = {
       {"status", "Say which ATT&CK is in use", [](auto&) { return knowledge_status; }},
       {"import", "Use a bundle from a file", import_command},
       {"update", "Download the newest bundle, and use it", update_command},
       {"reset", "Go back to the built-in catalogue", [](auto&) { return reset_knowledge; }},
+      {"copy", "Give another data directory the bundle and the playbooks", copy_command},
       {"search", "Print the ten techniques that fit best", search_command},
       {"benchmark", "Measure retrieval on a bundle's procedure examples", benchmark_command},
   };

@@ -1,4 +1,4 @@
-// Searching ATT&CK as a user or an MCP client does.
+// Searching ATT&CK as a user or an MCP client does, and taking it to another store.
 #pragma once
 
 #include "knowledge/retriever.h"
@@ -11,5 +11,8 @@ Result<knowledge::Retriever::Found> find_techniques(const knowledge::Techniques&
                                                     const knowledge::Retriever& retriever,
                                                     const pb::ModelSettings& model,
                                                     const std::string& text);
+
+// Copies the imported bundle and the added playbooks from one data directory to another.
+Result<> copy_knowledge(const std::filesystem::path& from, const std::filesystem::path& to);
 
 }  // namespace tripod::tools

@@ -12,17 +12,16 @@
 #include "base/lower_case.h"
 #include "base/split.h"
 #include "base/text.h"
+#include "base/trim.h"
 #include "base/typed_text.h"
 #include "client/output.h"
 #include "proto/tools.pb.h"
 #include "rules/vocabulary.h"
-#include "store/terms.h"
 #include "tools/sheet.h"
 
 namespace tripod::tools {
 namespace {
 
-using store::trim;
 using Cells = std::map<std::string, std::string_view>;  // By column.
 
 std::vector<std::string_view> items(std::string_view list, char separator = ',') {

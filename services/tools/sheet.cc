@@ -5,8 +5,8 @@
 #include <span>
 
 #include "base/lower_case.h"
+#include "base/trim.h"
 #include "base/typed_text.h"
-#include "store/terms.h"
 
 namespace tripod::tools {
 namespace {
@@ -25,7 +25,7 @@ std::optional<std::vector<std::string>> take_row(Lines& lines, char separator) {
       std::string& cell = cells.back();
       if (quoted && line.substr(at).starts_with("\"\"")) {
         cell += line[at++];
-      } else if (line[at] == '"' && (quoted || store::trim(cell).empty())) {
+      } else if (line[at] == '"' && (quoted || trim(cell).empty())) {
         quoted = !quoted;
       } else if (line[at] == separator && !quoted) {
         cells.emplace_back();
@@ -35,7 +35,7 @@ std::optional<std::vector<std::string>> take_row(Lines& lines, char separator) {
     }
     if (quoted) cells.back() += ' ';
   } while (quoted);
-  for (std::string& cell : cells) cell = std::string(store::trim(cell));
+  for (std::string& cell : cells) cell = std::string(trim(cell));
   return cells;
 }
 

@@ -8,8 +8,8 @@
 #include <csignal>
 
 #include "client/scan.h"
-#include "knowledge/techniques.h"
 #include "store/directory.h"
+#include "tools/knowledge.h"
 
 namespace tripod::tools {
 namespace {
@@ -50,13 +50,6 @@ Result<> remove_store(const fs::path& store) {
   return {};
 }
 
-Result<> copy_import(const fs::path& from, const fs::path& to) {
-  std::error_code unreadable;
-  if (!fs::exists(from, unreadable)) return {};
-  TRIPOD_TRY(store::make_directories(to.parent_path()));
-  return write_file(to, TRIPOD_TRY(read_file(from)));
-}
-
 Result<> scan_in(const pb::Settings& settings, const client::ScanRequest& request) {
   client::Output output({});
   client::Session session(settings, output);
@@ -80,7 +73,7 @@ Result<> run_trial(pb::Settings settings, const std::vector<std::string>& files,
   }
   const fs::path scratch = home / "eval.tmp";
   TRIPOD_TRY(remove_store(scratch));
-  TRIPOD_TRY(copy_import(knowledge::import_path(home), knowledge::import_path(scratch)));
+  TRIPOD_TRY(copy_knowledge(home, scratch));
   settings.set_data_dir(scratch);
   const Result<> scanned = scan_in(settings, {.paths = files, .take = std::move(take)});
   const Result<> removed = remove_store(scratch);

@@ -25,11 +25,11 @@ constexpr std::uint32_t kRows = 50;
 constexpr std::uint32_t kLatestArrivals = 8;
 constexpr std::size_t kJobsShown = 20;
 constexpr std::uint32_t kCodeItems = 500;
+// Each costs the listing of a method.
+constexpr std::uint32_t kQuotesOnPage = 100;
 constexpr std::uint32_t kMethodsOnPage = 50;
 constexpr std::uint32_t kFileBytes = 32 << 10;
-// A digest reads every sample of its batch, and the chart of batches needs one for each bar.
 constexpr std::size_t kChartedBatches = 14;
-constexpr std::uint64_t kChartedFiles = 50'000;
 constexpr int kQueueSeconds = 2;
 constexpr int kDigestSeconds = 10;
 
@@ -115,11 +115,12 @@ Result<Response> batch(const Request& request, Session& session) {
 Result<Response> batches(const Request& /*request*/, Session& session) {
   const auto all = TRIPOD_TRY(session.ask<pb::Batches>(pb::BatchesRequest()));
   std::vector<pb::Digest> digests;
-  std::uint64_t files = 0;
+  pb::DigestRequest request;
+  request.set_only_labels(true);
   for (const pb::BatchSummary& summary : all.batches()) {
-    files += summary.files();
-    if (digests.size() == kChartedBatches || files > kChartedFiles) break;
-    digests.push_back(TRIPOD_TRY(digest_of(session, summary.name(), 1)));
+    if (digests.size() == kChartedBatches) break;
+    request.set_name(summary.name());
+    digests.push_back(TRIPOD_TRY(session.ask<pb::Digest>(request)));
   }
   return page("Batches", Tab::kBatches, render::batches_html(all, digests));
 }
@@ -232,6 +233,12 @@ Result<Response> add_to_case(const Request& request, Session& session) {
                   (at_top ? "" : "#" + render::report_id(change.sha256()) + "case"));
 }
 
+std::uint32_t items_on_page(pb::Query::Kind kind) {
+  if (kind == pb::Query::file) return kFileBytes;
+  if (kind == pb::Query::method || kind == pb::Query::code) return kMethodsOnPage;
+  return kind == pb::Query::callers || kind == pb::Query::field_uses ? kQuotesOnPage : kCodeItems;
+}
+
 Result<Response> code(const Request& request, Session& session) {
   const std::string& sha256 = request.captures[0];
   const pb::Report report = TRIPOD_TRY(session.report(sha256, 0));
@@ -247,8 +254,7 @@ Result<Response> code(const Request& request, Session& session) {
   query.set_subject(text(request, "subject"));
   query.set_origin(view.paths.origin);
   query.set_start(number(request, "start").value_or(0));
-  const bool lists_code = kind == pb::Query::method || kind == pb::Query::code;
-  query.set_limit(kind == pb::Query::file ? kFileBytes : lists_code ? kMethodsOnPage : kCodeItems);
+  query.set_limit(items_on_page(kind));
   view.answer = client::put_query(session, sha256, query);
   if (view.answer && kind == pb::Query::method) {
     pb::Query calls = query;

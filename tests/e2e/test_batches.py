@@ -9,6 +9,7 @@ import threading
 import zipfile
 from contextlib import suppress
 
+import mock_backend
 import pytest
 from conftest import ROOT, Tripod
 from test_agents import Backend
@@ -271,3 +272,20 @@ def test_a_case_record_outlives_reanalysis_and_rules_every_view(tripod, tmp_path
     tripod.run("note", short, "--done", record["tasks"][0]["id"], "--verdict", "none")
     assert tripod.json("list", "--open-tasks") == []
     assert tripod.json("show", short)[0]["verdict"] == before["verdict"]
+
+
+def test_a_digest_keeps_the_time_when_it_finished(tripod, copies, tmp_path):
+    apps = copies(2)
+    tripod.run("submit", "--batch", "night", "--wait", *apps)
+    (digest,) = tripod.json("batch", "night")
+    assert digest["finished"] > digest["batch"]["latest"]
+    tripod.run("export", tmp_path / "night.export")
+    tripod.run("rescore", "--force")
+    with mock_backend.Backend() as backend:
+        tripod.run("scan", apps[0], "--model-url", backend.url, "--model", "m")
+    assert tripod.json("batch", "night")[0]["finished"] == digest["finished"]
+
+    elsewhere = ("--data-dir", tmp_path / "elsewhere")
+    tripod.run("import", tmp_path / "night.export", *elsewhere)
+    (imported,) = tripod.json("batch", "night", *elsewhere)
+    assert digest["batch"]["latest"] < imported["finished"] <= digest["finished"]

@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 from conftest import BIN
+from test_knowledge import bundle
 
 BUILD = BIN.parent
 
@@ -126,6 +127,16 @@ def test_a_shard_that_gets_nothing_has_a_result(tripod, shell, copies):
     for shard in ["0/2", "1/2"]:
         shell("tripod-shards", "run", "monday", shard, *apps)
     assert "app.forwarder" in shell("tripod-shards", "merge", "--wait", "monday", "2").stdout
+
+
+def test_a_shard_knows_the_imported_bundle(tripod, shell, copies, tmp_path):
+    (tmp_path / "attack.json").write_text(bundle("99.1"))
+    tripod.run("knowledge", "import", tmp_path / "attack.json")
+    shell("tripod-shards", "run", "monday", "0/1", *copies(1))
+    shell("tripod-shards", "merge", "monday", "1")
+    (listed,) = tripod.json("list")
+    (report,) = tripod.json("show", listed["sample"]["sha256"])
+    assert "T9001" in [technique["id"] for technique in report["techniques"]]
 
 
 def test_shards_merge_only_once_all_are_there(tripod, shell, copies, tmp_path):

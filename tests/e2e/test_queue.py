@@ -121,6 +121,22 @@ def test_jobs_fail_once_an_outage_has_lasted_too_long(tripod, start, gate, copie
     assert not ending["queue"].get("pauses")
 
 
+@pytest.mark.parametrize(("answer", "state"), [(500, "failed"), (503, "running")])
+def test_a_last_job_does_not_wait_out_an_error_of_its_own(
+    tripod, start, gate, copies, until, answer, state
+):
+    gate.status = answer
+    gate.opened.set()
+    tripod.env |= {"TRIPOD_DAEMON_OUTAGE_SECONDS": "99", "TRIPOD_DAEMON_MAX_ATTEMPTS": "1"}
+    start("tripodd")
+    tripod.run("submit", "--batch", "night", "--model-url", gate.url, *copies(1))
+    until(lambda: status(tripod)["queue"].get("pauses"))
+    asked = len(gate.keys)
+    until(lambda: len(gate.keys) > asked + 4 or totals(tripod) == {"failed": 1})
+    assert totals(tripod) == {state: 1}
+    assert tripod.json("list")[0]["analysis"] == "provisional"
+
+
 def test_a_batch_waits_for_a_key_that_a_restart_has_lost(
     tripod, start, parked, gate, copies, until
 ):

@@ -5,6 +5,7 @@ Each holds URL, and most hold WIDE. tests/oracles/scripts.py checks the readers 
 """
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from struct import pack
 
@@ -17,9 +18,9 @@ def padded(data: bytes, width: int = 4) -> bytes:
     return data + bytes(-len(data) % width)
 
 
-def hermes(version: int) -> bytes:
+def hermes(version: int, more: Sequence[str] = ()) -> bytes:
     """One function, `upload`, with a header in the long form. It also makes {url: URL}."""
-    texts = ["upload", "SmsBox", "url", URL, WIDE, "x" * 300]
+    texts = ["upload", "SmsBox", "url", URL, WIDE, "x" * 300, *more]
     rows = [line.split("\t") for line in OPCODES.read_text().splitlines() if line[0] != "#"]
     known = min(version, max(int(row[3]) for row in rows))
     names = [row[0] for row in rows if int(row[2]) <= known <= int(row[3])]
@@ -29,7 +30,7 @@ def hermes(version: int) -> bytes:
     code += pack("<HH", 0, 0) if has_shapes else pack("<HHHH", 1, 1, 0, 0)
     code += pack("<BBHBB", names.index("LoadConstString"), 1, 4, names.index("Ret"), 0)
 
-    table = long_table = storage = b""
+    table, long_table, storage = bytearray(), bytearray(), bytearray()
     for text in texts:
         is_wide = not text.isascii()
         if len(text) < 255:
@@ -41,7 +42,7 @@ def hermes(version: int) -> bytes:
     keys, values = pack("<BH", 0x51, 2), pack("<BH", 0x51, 3)
     buffers = [values, keys, pack("<II", 0, 1)] if has_shapes else [b"", keys, values]
     sizes = [3, 3, 1] if has_shapes else [0, 3, 3]
-    tables = b"".join(padded(part) for part in [table, long_table, storage, *buffers])
+    tables = b"".join(map(padded, [bytes(table), bytes(long_table), bytes(storage), *buffers]))
 
     width = 12 if has_shapes else 16
     start = 128 + width + len(tables)
@@ -66,10 +67,10 @@ def ram_bundle() -> bytes:
     return pack("<3I", 0xFB0BD1E5, 2, len(startup)) + table + startup + module
 
 
-def dart_snapshot(compressed: bool) -> bytes:
+def dart_snapshot(compressed: bool, more: Sequence[str] = ()) -> bytes:
     texts = ["dart:core", "package:notes/main.dart", "plugins.invalid/sms", "app.invalid/shell"]
-    texts += [*(f"name{i}" for i in range(8)), WIDE, URL, "y" * 100, "last"]
-    body = b""
+    texts += [*(f"name{i}" for i in range(8)), WIDE, URL, "y" * 100, *more, "last"]
+    body = bytearray()
     for text in texts:
         is_wide = not text.isascii()
         units = text.encode("utf-16-le" if is_wide else "ascii")
@@ -109,10 +110,10 @@ def dart_kernel() -> bytes:
     return file + pack(">I", len(file) + 4)
 
 
-def il2cpp(version: int) -> bytes:
+def il2cpp(version: int, more: Sequence[str] = ()) -> bytes:
     texts = [URL, WIDE, "android.telephony.SmsManager", "sendTextMessage", "game.Helper", "locate"]
-    table = data = b""
-    for text in map(str.encode, texts):
+    table, data = bytearray(), bytearray()
+    for text in map(str.encode, [*texts, *more]):
         table += pack("<I", len(data)) if version >= 35 else pack("<II", len(text), len(data))
         data += text
     table += pack("<I", len(data)) if version >= 35 else b""

@@ -347,6 +347,37 @@ TEST(Digest, AnIndicatorIsNewOnlyInTheBatchThatBroughtIt) {
   EXPECT_THAT(new_in("tuesday"), IsEmpty());
 }
 
+TEST(Digest, LabelsFromTheIndexAreThoseOfTheReports) {
+  Shelf shelf;
+  std::mt19937 random(7);
+  const std::array labels = {"benign", "unknown", "suspicious", "malicious"};
+  for (int i = 0; i < 200; ++i) {
+    shelf.add(std::to_string(i),
+              fmt::format("verdict: {{label: {}}}, app: {{package: p{}}}, "
+                          "signers: [{{sha256: ab, verified: true}}], "
+                          "findings: [{{proposed_by: 'rule:r', severity: malicious}}]",
+                          labels.at(random() % 4), random() % 5),
+              1, random() % 3 == 0 ? "other" : "night");
+  }
+  shelf.see("no report yet", noon(1), "night");
+  must(shelf.note("5", "kind: verdict, label: unknown, text: why", 2));
+  const auto counts = [&](const std::string& more) {
+    const auto all =
+        must(make_digest(shelf.store(), parse<pb::DigestRequest>("{name: night" + more + "}")))
+            .counts();
+    return std::array{all.analysed(), all.benign(), all.unknown(), all.suspicious(),
+                      all.malicious()};
+  };
+  const auto before = counts("");
+  EXPECT_EQ(counts(", only_labels: true"), before);
+  store::Batch batch(shelf.store());
+  batch.put(store::kAllowances, "1",
+            parse<pb::Allowance>("{package: p2, signer: ab, rule: r, expires: '2999'}"));
+  must(batch.commit(store::Sync::kProcess));
+  EXPECT_NE(counts(""), before);
+  EXPECT_EQ(counts(", only_labels: true"), counts(""));
+}
+
 TEST(Clusters, FindNearDuplicatesAmongManyAndNothingElse) {
   std::mt19937 random(3);
   const auto change = [&](std::string fingerprint, int places) {
