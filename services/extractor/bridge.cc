@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/ascii.h"
+#include "base/class_names.h"
 #include "base/process.h"
 #include "base/split.h"
 #include "base/text.h"
@@ -42,25 +44,24 @@ std::uint64_t address_of(const pb::CodeLine& line) {
 
 // The sample names its classes. This is what DEX allows in a name, less the space, and it keeps
 // out every character that a tool could read as more than a name, but for $.
-bool is_plain_class(std::string_view name) {
-  return !name.empty() && name[0] != '-' && std::ranges::all_of(name, [](unsigned char c) {
-    return std::isalnum(c) != 0 || c >= 0x80 || c == '/' || c == '$' || c == '_' || c == '-';
-  });
+bool is_plain_class(std::string_view descriptor) {
+  const auto is_plain = [](char c) {
+    return is_alphanumeric(c) || (c & 0x80) != 0 || c == '/' || c == '$' || c == '_' || c == '-';
+  };
+  return descriptor.size() > 2 && descriptor[0] == 'L' && descriptor[1] != '-' &&
+         std::all_of(descriptor.begin(), descriptor.end() - 1, is_plain);
 }
 
 Result<Target> locate_class(const OutsideTool& tool, const pb::MethodCode& ours,
                             const pb::Query& query, const Bridge::Ask& ask) {
-  const std::string_view owner = split_once(ours.method(), ";->").first;
-  std::string name(owner.substr(std::min<std::size_t>(1, owner.size())));
-  if ((uses(tool, "class") || uses(tool, "class_name")) && !is_plain_class(name)) {
+  const std::string owner = std::string(split_once(ours.method(), ";->").first) + ';';
+  if ((uses(tool, "class") || uses(tool, "class_name")) && !is_plain_class(owner)) {
     return fail("the name of its class cannot be put in a command");
   }
-  Target target{.values = {{"class", "L" + name + ";"}}};
-  std::ranges::replace(name, '/', '.');
-  target.values["class_name"] = name;
+  Target target{.values = {{"class", owner}, {"class_name", java_name(owner)}}};
   target.file.set_origin(query.origin());
   target.file.set_kind(pb::Query::class_info);
-  target.file.set_subject(target.values["class"]);
+  target.file.set_subject(owner);
   const pb::Answer found = TRIPOD_TRY(must(ask(target.file)));
   if (found.classes().empty()) return fail("its class was not found");
   target.file.set_kind(pb::Query::file);

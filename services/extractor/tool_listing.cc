@@ -7,6 +7,7 @@
 #include <optional>
 #include <set>
 
+#include "base/class_names.h"
 #include "base/split.h"
 #include "base/text.h"
 #include "base/trim.h"
@@ -95,10 +96,8 @@ void read_text(std::string_view text, pb::MethodCode& code) {
 
 // Lpkg/Class;->name(I)V as dexdump heads it: pkg.Class.name:(I)V. Older versions write a dot for $.
 std::string dexdump_name(std::string_view method, bool keeps_dollar) {
-  const auto [owner, member] =
-      split_once(method.substr(std::min<std::size_t>(1, method.size())), ";->");
-  std::string name(owner);
-  std::ranges::replace(name, '/', '.');
+  const auto [owner, member] = split_once(method, ";->");
+  std::string name = java_name(std::string(owner) + ';');
   if (!keeps_dollar) std::ranges::replace(name, '$', '.');
   const auto [simple, prototype] = split_once(member, "(");
   return fmt::format("{}.{}:({}", name, simple, prototype);

@@ -4,7 +4,9 @@
 
 #include "audit/auditor.h"
 #include "audit/encoding.h"
+#include "base/ascii.h"
 #include "base/buffer.h"
+#include "base/lower_case.h"
 #include "base/settings.h"
 #include "base/text.h"
 #include "client/chosen_model.h"
@@ -45,9 +47,7 @@ Result<std::string> read_report(const std::string& path) {
 Result<pb::Report> report_of(Session& session, const std::string& sample) {
   std::error_code absent;
   if (!std::filesystem::exists(sample, absent)) {
-    if (sample.find_first_not_of("0123456789abcdefABCDEF") == std::string::npos) {
-      return client::find_report(session, sample);
-    }
+    if (is_hex(lower_case(sample))) return client::find_report(session, sample);
     return fail("{}: there is no such file", sample);
   }
   if (!std::filesystem::is_regular_file(sample, absent)) return fail("{}: not a file", sample);
