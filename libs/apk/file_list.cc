@@ -125,7 +125,8 @@ std::vector<std::string> FileList::embedded(Notes& notes) const {
 
 Result<Buffer> FileList::read(std::string_view name, Notes& notes) const {
   const auto found = by_name_.find(name);
-  if (found == by_name_.end()) return fail("the package has no file named {}", printable(name));
+  if (found == by_name_.end())
+    return fail("the package has no file named {}; the view 'files' lists them", printable(name));
   return content(files_[found->second], notes);
 }
 

@@ -11,6 +11,6 @@ add_executable(tripod-pack pack_main.cc)
 target_link_libraries(tripod-pack PRIVATE tripod_core)
 
 tripod_library(base
-  SOURCES buffer.cc hash.cc notes.cc parallel.cc process.cc typed_text.cc
+  SOURCES buffer.cc hash.cc nearest.cc notes.cc parallel.cc process.cc typed_text.cc
   LINKS tripod_core tripod_proto OpenSSL::Crypto)
 include(settings.cmake OPTIONAL)

@@ -11,6 +11,7 @@
 
 #include "base/local_models.h"
 #include "base/text.h"
+#include "base/variables.h"
 #include "base/yaml.h"
 
 namespace tripod {
@@ -22,8 +23,6 @@ namespace {
 namespace fs = std::filesystem;
 using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
-
-constexpr std::string_view kPrefix = "TRIPOD_";
 
 // An empty variable counts as unset.
 std::optional<std::string> variable(const Environment& environment, const std::string& name) {
@@ -66,31 +65,14 @@ Result<> set_from_text(Message& message, const FieldDescriptor& field, const std
   return {};
 }
 
-Result<> read_variables(const Environment& environment, const std::string& prefix,
-                        Message& message) {
-  const auto& type = *message.GetDescriptor();
-  for (int i = 0; i < type.field_count(); ++i) {
-    const FieldDescriptor& field = *type.field(i);
-    std::string name = prefix + field.name();
-    std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::toupper(c); });
-    if (field.message_type() != nullptr) {
-      if (field.is_repeated()) continue;
-      Message& section = *message.GetReflection()->MutableMessage(&message, &field);
-      TRIPOD_TRY(read_variables(environment, name + "_", section));
-    } else if (const auto text = variable(environment, name)) {
-      const Result<> set = set_from_text(message, field, *text);
-      if (!set) return fail("{}: {}", name, set.error().message);
-    }
+Result<> read_environment(const Environment& environment, pb::Settings& settings) {
+  for (const auto& [name, section, field] : variables_of(settings)) {
+    const auto text = variable(environment, name);
+    if (!text) continue;
+    const Result<> set = set_from_text(*section, *field, *text);
+    if (!set) return fail("{}: {}", name, set.error().message);
   }
   return {};
-}
-
-Result<> read_environment(const Environment& environment, pb::Settings& settings) {
-  // TRIPOD_MODEL stands for --model, as the other flags' variables do.
-  if (const auto name = variable(environment, "TRIPOD_MODEL")) {
-    settings.mutable_model()->set_name(to_utf8(*name));
-  }
-  return read_variables(environment, std::string(kPrefix), settings);
 }
 
 Result<> read_flags(const SettingsFlags& flags, pb::Settings& settings) {
@@ -270,7 +252,7 @@ Environment current_environment() {
 std::vector<std::string> environment_for_children() {
   std::vector<std::string> lines;
   for (char** entry = environ; *entry != nullptr; ++entry) {
-    if (!std::string_view(*entry).starts_with(kPrefix)) lines.emplace_back(*entry);
+    if (!std::string_view(*entry).starts_with(kVariablePrefix)) lines.emplace_back(*entry);
   }
   return lines;
 }

@@ -111,7 +111,7 @@ std::string waits_on(const pb::Job& job) {
                          turn.tool.empty() ? "" : ", with ", turn.tool);
     }
     default:
-      if (job.conversation()) return "the model, to answer a question";
+      if (job.conversation()) return "the model's answer";
       return fmt::format("the model, which has read {} of at most {} leads and alerts",
                          job.inquiries_size() - job.tickets_size(), agenda_size(job));
   }

@@ -224,7 +224,8 @@ Result<fs::path> find_generation(const fs::path& path) {
     return fail("{} is a file, and a backup is a directory; 'tripod import' reads an export",
                 path.native());
   if (error) return fail("{}: {}", path.native(), error.message());
-  return fail("{} holds no finished backup", path.native());
+  return fail("{} holds no finished backup; name a directory that 'tripod backup' wrote",
+              path.native());
 }
 
 Result<pb::BackupSummary> stage_restore(const fs::path& generation, const fs::path& data_dir,

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "base/nearest.h"
 #include "base/text.h"
 #include "rules/followed_flows.h"
 #include "rules/patterns.h"
@@ -17,6 +18,17 @@ constexpr unsigned kMaxWeight = 10;
 Result<> check_word(std::string_view what, const std::string& word, const auto& known) {
   if (word.empty() || std::ranges::find(known, word) != known.end()) return {};
   return fail("unknown {} '{}'; use one of {}", what, printable(word), fmt::join(known, ", "));
+}
+
+// `by_id` holds the known ones, and `folder` defines the built-in ones.
+Result<> check_id(std::string_view what, const std::string& id, const auto& by_id,
+                  std::string_view folder) {
+  if (by_id.contains(id)) return {};
+  std::vector<std::string> known;
+  known.reserve(by_id.size());
+  for (const auto& entry : by_id) known.push_back(entry.first);
+  return fail("unknown {} '{}'{}; see {}", what, printable(id),
+              printable(did_you_mean(nearest(id, known))), folder);
 }
 
 // Whether a condition can hold only by citing something.
@@ -104,13 +116,13 @@ class ConditionLinter {
     for (const auto* ids :
          {&condition.uses().capability(), &condition.flow().from(), &condition.flow().to()}) {
       for (const std::string& id : *ids) {
-        if (!names_.catalogue.contains(id) && !is_group(id)) {
-          return fail("unknown capability '{}'; see android/catalogue", printable(id));
-        }
+        if (is_group(id)) continue;
+        TRIPOD_TRY(
+            check_id("capability", id, names_.catalogue.by_id(), "configs/android/catalogue"));
       }
     }
     for (const std::string& id : condition.rule()) {
-      if (!names_.rules.contains(id)) return fail("unknown rule '{}'", printable(id));
+      TRIPOD_TRY(check_id("rule", id, names_.rules, "configs/rules"));
     }
     return {};
   }
@@ -145,7 +157,10 @@ Result<> lint(const pb::Rule& rule, const Names& names, Source source) {
   TRIPOD_TRY(check_word("category", rule.category(), kCategories));
   for (const std::string& id : rule.attack()) {
     if (!names.is_technique(id)) {
-      return fail("'{}' is not a live Android technique of ATT&CK Mobile", printable(id));
+      return fail(
+          "'{}' is not a live Android technique of ATT&CK Mobile; 'tripod knowledge search WORDS' "
+          "finds one",
+          printable(id));
     }
   }
   if (!rule.has_match()) return fail("the rule needs a 'match'");

@@ -14,9 +14,19 @@ namespace {
 constexpr std::size_t kCitedByTest = 3;
 constexpr std::size_t kCitedScopes = 2;
 
-bool allows_one_of(const auto& list, const auto& values) {
+// A permission or an action may be written as its last part, as reports print READ_SMS.
+bool is_named(std::string_view name, std::string_view written) {
+  return name == written || name.substr(name.rfind('.') + 1) == written;
+}
+
+bool allows_name(const auto& list, std::string_view name) {
   return list.empty() ||
-         std::ranges::any_of(values, [&](const auto& value) { return contains(list, value); });
+         std::ranges::any_of(list, [&](const auto& written) { return is_named(name, written); });
+}
+
+bool allows_one_of(const auto& list, const auto& names) {
+  return list.empty() ||
+         std::ranges::any_of(names, [&](const auto& name) { return allows_name(list, name); });
 }
 
 // For an optional field of a test.
@@ -201,8 +211,10 @@ void Matcher::find_flows(const pb::FlowTest& test, const Context& context, Hits&
 
 void Matcher::find_in_manifest(const pb::Condition& condition, Hits& hits) const {
   const pb::App& app = bundle_.app();
-  for (const std::string& permission : condition.permission()) {
-    if (contains(app.permissions(), permission)) hits.add(cite_permission(permission));
+  for (const std::string& written : condition.permission()) {
+    const auto requested = std::ranges::find_if(
+        app.permissions(), [&](const std::string& name) { return is_named(name, written); });
+    if (requested != app.permissions().end()) hits.add(cite_permission(*requested));
   }
   if (condition.has_component()) {
     for (const pb::Component& component : app.components()) {
@@ -357,7 +369,7 @@ bool Matcher::passes(const pb::ComponentTest& test, const pb::Component& compone
     return allows_one_of(test.action(), filter.actions());
   };
   return allows(test.kind(), component.kind()) &&
-         allows(test.permission(), component.permission()) &&
+         allows_name(test.permission(), component.permission()) &&
          agrees(test.has_exported(), test.exported(), component.exported()) &&
          agrees(test.has_enabled(), test.enabled(), component.enabled()) &&
          agrees(test.has_launcher(), test.launcher(), is_launcher(component)) &&

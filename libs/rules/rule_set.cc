@@ -44,10 +44,27 @@ void expand_groups(pb::Condition& condition, const Catalogue& catalogue) {
   for (pb::Condition& part : *condition.mutable_any()) expand_groups(part, catalogue);
 }
 
+// Rules in a folder that has no rules/ or yara/ for them would be passed over in silence.
+Result<> check_layout(const std::filesystem::path& overrides) {
+  for (const auto& path : TRIPOD_TRY(files_under(overrides, {".yaml", ".yml", ".yar", ".yara"}))) {
+    const bool is_yara = path.extension().native().starts_with(".yar");
+    const char* place = is_yara ? "yara" : "rules";
+    if (std::error_code absent; std::filesystem::exists(overrides / place, absent)) continue;
+    if (pb::Rule rule; is_yara || (read_yaml_file(path, rule) && rule.has_match())) {
+      return fail(
+          "{}: scans use this rule only from {}/ in the folder that 'overrides' names; move it "
+          "there, or name the folder above",
+          path.native(), place);
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<RuleSet> RuleSet::load(const std::filesystem::path& overrides, Catalogue catalogue,
                               const IsTechnique& is_technique) {
+  TRIPOD_TRY(check_layout(overrides));
   std::vector<Error> mistakes;
   auto set = read(overrides.empty() ? overrides : overrides / "rules", std::move(catalogue),
                   is_technique, mistakes);

@@ -28,7 +28,6 @@ add_library(client_commands STATIC
   import.cc
   inspect.cc
   list.cc
-  nearest.cc
   note.cc
   prune.cc
   monitoring.cc

@@ -49,7 +49,8 @@ class Dialogue {
     const pb::Conversation after = TRIPOD_TRY(settle(question));
     request_.set_forget(false);
     if (after.exchanges().empty() || after.exchanges().rbegin()->asked() != request_.asked()) {
-      return fail("the question went unanswered: {}", after.job().reason());
+      return fail("the question went unanswered: {}; 'tripod doctor' checks the backend",
+                  after.job().reason());
     }
     const pb::Exchange& exchange = *after.exchanges().rbegin();
     session_.output().record(exchange, describe(exchange));

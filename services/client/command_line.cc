@@ -12,10 +12,11 @@
 #include "base/buffer.h"
 #include "base/hash.h"
 #include "base/lower_case.h"
+#include "base/nearest.h"
 #include "base/process.h"
 #include "base/split.h"
+#include "base/variables.h"
 #include "client/cited_code.h"
-#include "client/nearest.h"
 #include "client/session.h"
 
 namespace tripod::client {
@@ -47,6 +48,7 @@ std::vector<std::string> arguments(int argc, char** argv) {
     reversed.pop_back();
     reversed.insert(reversed.begin(), "--help");
   }
+  if (reversed.size() == 1 && reversed[0] == "version") return {"--version"};
   return reversed;
 }
 
@@ -90,10 +92,6 @@ CLI::Option* add_option(CLI::App& app, const Option& option) {
   return added;
 }
 
-std::string did_you_mean(const std::string& meant) {
-  return meant.empty() ? "" : fmt::format(" (did you mean '{}'?)", meant);
-}
-
 class CommandLine {
  public:
   CommandLine(const std::vector<Command>& commands, char** argv) : argv_(argv) {
@@ -126,6 +124,7 @@ class CommandLine {
     pb::Verdict::Label_Parse(shared_.fail_on, &options.fail_on);
     options.document = render::find_format(shared_.format);
     Output output(options);
+    for (const std::string& warning : misspelt_variables()) Output::note(warning);
     const Result<> done = load_settings(shared_.flags).and_then([&](const pb::Settings& settings) {
       Session session(settings, output);
       output.fetch_code_with(cited_code(session));

@@ -13,7 +13,8 @@ template <class Reply>
 Result<Reply> ask_running(Session& session, const google::protobuf::MessageLite& request) {
   std::error_code unreadable;
   if (!std::filesystem::exists(session.settings().data_dir(), unreadable) && !unreadable) {
-    return fail("no tripodd serves {}", session.settings().data_dir());
+    return fail("no tripodd serves {}; start 'tripodd', or give its --data-dir",
+                session.settings().data_dir());
   }
   return Session(session.settings(), session.output(), bus::Launch::kNever).ask<Reply>(request);
 }

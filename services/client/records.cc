@@ -20,7 +20,10 @@ constexpr std::size_t kMaxMatches = 256;
 Result<pb::Report> report_of(Session& session, const pb::JobStatus& job, std::uint32_t revision) {
   pb::Report report = TRIPOD_TRY(session.report(job.sha256(), revision));
   if (report.revision() != 0) return report;
-  if (revision != 0) return fail("{}: there is no revision {}", job.name(), revision);
+  if (revision != 0) {
+    return fail("{}: there is no revision {}; leave out --revision for the current one", job.name(),
+                revision);
+  }
   return fail("{} has no report ({}): {}", job.name(), pb::Job::State_Name(job.state()),
               job.reason());
 }

@@ -2,9 +2,28 @@
 
 #include <CLI/CLI.hpp>
 
+#include "base/nearest.h"
+#include "base/split.h"
+#include "base/text.h"
+#include "base/variables.h"
 #include "bus/socket.h"
 
 namespace tripod::coordinator {
+namespace {
+
+std::string explain(const CLI::App& app, const CLI::ParseError& error) {
+  const std::vector<std::string> stray = app.remaining();
+  if (stray.empty()) return error.what();
+  if (!stray[0].starts_with('-')) {
+    return fmt::format("'{}' is not an option (commands and samples go to 'tripod')", stray[0]);
+  }
+  std::vector<std::string> known;
+  for (const CLI::Option* option : app.get_options()) known.push_back(option->get_name());
+  const std::string_view name = split_once(stray[0], "=").first;
+  return fmt::format("'{}' is not an option{}", name, did_you_mean(nearest(name, known)));
+}
+
+}  // namespace
 
 std::optional<int> DaemonFlags::parse(int argc, char** argv) {
   const bool is_node = program_ == kNode;
@@ -51,8 +70,15 @@ std::optional<int> DaemonFlags::parse(int argc, char** argv) {
       "Samples to read at once; by default one for each core, up to 8");
   try {
     app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : 2;
+    fmt::print(stderr, "{0}: {1}; see '{0} --help'\n", app.get_name(),
+               printable(explain(app, error)));
+    return 2;
+  }
+  for (const std::string& warning : misspelt_variables()) {
+    fmt::print(stderr, "{}: {}\n", app.get_name(), warning);
   }
   return std::nullopt;
 }

@@ -74,7 +74,27 @@ def test_a_slip_on_the_command_line_is_met_with_what_to_type(tripod, tmp_path):
         (["scan", "a.apk", "-o", "a.html"], "'> FILE'"),
     ]:
         assert advice in tripod.run(*words, status=2).stderr
+    assert tripod.run("version").stdout == tripod.run("--version").stdout
     assert tripod.run("help", "scan").stdout == tripod.run("scan", "--help").stdout
+
+
+def test_a_slip_in_the_daemons_flags_is_met_with_what_to_type(tripod):
+    for program, word, advice in [
+        ("tripodd", "--spol=x", "did you mean '--spool'?); see 'tripodd --help'"),
+        ("tripodd", "a.apk", "samples go to 'tripod'"),
+        ("tripod-node", "--jion", "did you mean '--join'?); see 'tripod-node --help'"),
+    ]:
+        command = [tripod.bin / program, word]
+        done = subprocess.run(command, env=tripod.env, capture_output=True, text=True, timeout=60)
+        assert done.returncode == 2
+        assert advice in done.stderr
+
+
+def test_a_misspelt_variable_is_pointed_out_and_a_foreign_one_is_not(tripod):
+    tripod.env |= {"TRIPOD_MODEL_ULR": "http://a.invalid/v1", "TRIPOD_COORDINATOR_PORT": "7447"}
+    said = tripod.run("list").stderr
+    assert "ULR is no setting, and is ignored (did you mean 'TRIPOD_MODEL_URL'?)" in said
+    assert said.count("is no setting") == 1
 
 
 def test_a_file_stands_for_its_hash_and_a_hash_for_its_file(tripod, copies):

@@ -31,6 +31,25 @@ def test_a_users_rules_add_to_the_built_in_ones_and_turn_them_off(tripod, build_
     assert after["verdict"]["label"] == "suspicious"
 
 
+def test_a_rule_may_shorten_names_and_is_never_passed_over_in_silence(tripod, build_app, tmp_path):
+    demo = build_app("demo")
+    rules = tmp_path / "mine" / "rules"
+    rules.mkdir(parents=True)
+    for name, match in {
+        "permission": "{permission: RECEIVE_SMS}",
+        "component": "{component: {action: SMS_RECEIVED}}",
+        "route": "{uses: {capability: sms.read}, where: {action: SMS_RECEIVED}}",
+        "part-of-a-word": "{permission: SMS}",
+    }.items():
+        (rules / f"{name}.yaml").write_text(f"title: Is mine\nseverity: info\nmatch: {match}\n")
+    tripod.env["TRIPOD_OVERRIDES"] = str(rules.parent)
+    (report,) = tripod.json("scan", demo)
+    assert {id for id in rules_in(report) if "/" not in id} == {"permission", "component", "route"}
+
+    tripod.env |= {"TRIPOD_OVERRIDES": str(rules), "TRIPOD_DATA_DIR": str(tmp_path / "second")}
+    assert "name the folder above" in tripod.run("scan", demo, status=2).stderr
+
+
 def test_abusive_probes_get_their_techniques_and_no_others(tripod, test_data):
     with (test_data / "probes" / "expected.tsv").open() as table:
         rows = [row for row in csv.DictReader(table, delimiter="\t") if row["alert"] == "yes"]

@@ -17,7 +17,7 @@ using testing::IsEmpty;
 constexpr std::string_view kBundle = R"(
 app:
   package: app.test
-  permissions: [android.permission.READ_SMS, READ_SMS]
+  permissions: android.permission.READ_SMS
   components:
     - kind: activity
       name: a.Main
@@ -102,7 +102,7 @@ void expect_cited(std::initializer_list<std::pair<std::string, std::string>> cas
 
 TEST(Engine, TestsTheManifestAndThePackage) {
   expect_cited({
-      {"{permission: [CAMERA, READ_SMS]}", "uses-permission READ_SMS"},
+      {"{permission: [CAMERA, READ_SMS]}", "uses-permission android.permission.READ_SMS"},
       {"{permission: [CAMERA, READ_SMS], at_least: 2}", "no match"},
       {"{component: {launcher: true}}", "activity a.Main"},
       {"{component: {action: BOOT, meta_data: wipe-data}}", "receiver a.Boot"},
@@ -199,7 +199,7 @@ TEST(Overrides, ReplaceDisableAndAdd) {
 TEST(Lint, NamesTheFileAndTheFault) {
   const std::string fine = rule("{permission: X}");
   for (const auto& [text, fault] : std::vector<std::pair<std::string, std::string>>{
-           {rule("{uses: {capability: sms.reed}}"), "unknown capability 'sms.reed'"},
+           {rule("{uses: {capability: sms.reed}}"), "'sms.reed' (did you mean 'sms.read'?)"},
            {rule("{flow: {to: net}}"), "unknown capability 'net'"},
            {rule("{flow: {from: contacts.read, to: admin.wipe}}"),
             "from 'contacts.read' is never followed to 'admin.wipe'; test that with 'uses', or end "

@@ -1,4 +1,4 @@
-#include "client/nearest.h"
+#include "base/nearest.h"
 
 #include <algorithm>
 #include <numeric>
@@ -6,7 +6,7 @@
 
 #include "base/lower_case.h"
 
-namespace tripod::client {
+namespace tripod {
 namespace {
 
 // Letters added, dropped, changed, or swapped with a neighbour.
@@ -47,4 +47,8 @@ std::string nearest(std::string_view typed, const std::vector<std::string>& know
   return best;
 }
 
-}  // namespace tripod::client
+std::string did_you_mean(const std::string& meant) {
+  return meant.empty() ? "" : " (did you mean '" + meant + "'?)";
+}
+
+}  // namespace tripod
