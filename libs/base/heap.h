@@ -9,8 +9,7 @@ namespace tripod {
 // these. An analysis makes millions of small objects in a fresh heap; growing that heap in huge
 // pages and keeping freed blocks at hand saves a tenth of a scan's time.
 inline constexpr std::string_view kHeapTuning =
-    "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x400000:glibc.malloc.arena_max=1:"
-    "glibc.malloc.mmap_threshold=0x2000000:glibc.malloc.trim_threshold=0x4000000:"
-    "glibc.malloc.tcache_count=1000";
+    "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.tcache_count=1000:"
+    "glibc.malloc.mmap_threshold=0x2000000:glibc.malloc.trim_threshold=0x4000000";
 
 }  // namespace tripod

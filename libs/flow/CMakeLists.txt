@@ -1,6 +1,7 @@
 tripod_library(flow
   SOURCES
-    calls.cc constants.cc decoded_strings.cc dispatch.cc flows.cc gates.cc guards.cc intents.cc
+    calls.cc constant_calls.cc constant_sets.cc constants.cc decoded_strings.cc dispatch.cc
+    elements.cc flows.cc gates.cc guards.cc intents.cc
     lookups.cc memory.cc modelled.cc models.cc origins.cc propagation.cc reflection.cc selection.cc
     sources.cc stores.cc tags.cc taps.cc vicinity.cc
     interpreter/arithmetic.cc interpreter/array_models.cc interpreter/builder_models.cc

@@ -84,8 +84,13 @@ class Constants {
     kAdd,
     kFieldNamed,
     kFolder,
+    kLowerCase,
+    kSplit,
+    kJoin,
+    kOwnName,
   };
 
+  void bind_rules();
   std::vector<Constant> evaluate(Trace& trace, const Place& place);
   std::vector<Constant> evaluate_call(Trace& trace, const Place& call);
   std::vector<Constant> declared_classes(Trace& trace, const Place& call);
@@ -93,6 +98,8 @@ class Constants {
   std::vector<Constant> evaluate_arithmetic(Trace& trace, const Place& place);
   std::vector<Constant> evaluate_builder(Trace& trace, const Place& finish);
   std::vector<Constant> evaluate_format(Trace& trace, const Place& call);
+  std::vector<Constant> evaluate_join(Trace& trace, const Place& call);
+  std::vector<Constant> pieces_of(Trace& trace, const Place& read);
   std::vector<std::vector<Constant>> elements_of(Trace& trace, const Place& user,
                                                  std::uint32_t slot);
   std::vector<Constant> text_of(Trace& trace, const Place& call, std::uint32_t slot);

@@ -10,17 +10,6 @@ using dex::Op;
 constexpr std::size_t kMaxDepth = 24;
 constexpr std::size_t kMaxChainedCalls = 64;
 
-bool is_collection_call(const program::Program& program, const Place& call,
-                        std::initializer_list<std::string_view> names) {
-  const program::Method& called = program.method(call.called());
-  return std::ranges::count(names, program.text(called.name)) > 0 &&
-         program.descriptor(called.owner).starts_with("Ljava/util/");
-}
-
-bool takes_element(const program::Program& program, const Place& call) {
-  return is_collection_call(program, call, {"get", "poll", "take", "pop", "peek"});
-}
-
 }  // namespace
 
 const Values* Bodies::of(MethodId method) {
@@ -71,7 +60,7 @@ void Trace::follow(const Place& place, std::vector<Place>& out) {
       const Op op = place.instruction().op;
       if (op == Op::kFieldGet || op == Op::kStaticGet) {
         followed = follow_field(place, out);
-      } else if (op == Op::kArrayGet || (place.is_call() && takes_element(program_, place))) {
+      } else if (op == Op::kArrayGet || (place.is_call() && takes_element(place))) {
         followed = follow_element(place, out);
       } else {
         followed = place.is_call() && follow_call(place, out);
@@ -122,36 +111,6 @@ bool Trace::follow_field(const Place& place, std::vector<Place>& out) {
   const auto initial =
       place.instruction().op == Op::kStaticGet ? program_.initial_value(field) : std::nullopt;
   return !initial || initial->kind == dex::EncodedValue::Kind::kNull;
-}
-
-// Any element may be the one. Only a container that is filled where it is made can be seen into.
-bool Trace::follow_element(const Place& place, std::vector<Place>& out) {
-  std::vector<std::pair<Place, std::uint32_t>> elements;
-  const auto add_from = [&](const Place& container) {
-    for (const Operand use : container.values->uses(container.index)) {
-      const Place user = container.at(use.instruction);
-      if (user.instruction().op == Op::kArrayPut && use.slot == 1) elements.emplace_back(user, 0);
-      if (user.is_call() && use.slot == 0 &&
-          is_collection_call(program_, user, {"add", "put", "offer", "push"})) {
-        elements.emplace_back(user, user.operand_count() - 1);
-      }
-    }
-  };
-  for (const Place& container : origins(place, 0)) {
-    const std::size_t before = elements.size();
-    if (container.is_parameter()) return false;
-    if (container.instruction().op == Op::kFilledNewArray) {
-      for (std::uint32_t slot = 0; slot < container.operand_count(); ++slot)
-        elements.emplace_back(container, slot);
-    }
-    add_from(container);
-    if (elements.size() == before) return false;
-  }
-  for (const auto& [user, slot] : elements) {
-    if (steps_ < 0) return false;
-    follow_operand(user, slot, out);
-  }
-  return !elements.empty();
 }
 
 bool Trace::follow_call(const Place& place, std::vector<Place>& out) {

@@ -82,11 +82,19 @@ class Trace {
   bool step() { return --steps_ >= 0; }
 
  private:
+  struct Elements;
+
+  // In elements.cc.
+  bool takes_element(const Place& call) const;
+  bool follow_element(const Place& place, std::vector<Place>& out);
+  void find_elements(const Place& user, std::uint32_t slot, Elements elements);
+  void add_fillings(const Place& container, Elements elements);
+  void add_fillings_of_field(const Place& write, Elements elements);
+
   void follow_operand(const Place& user, std::uint32_t slot, std::vector<Place>& out);
   void follow(const Place& place, std::vector<Place>& out);
   bool follow_parameter(const Place& place, std::vector<Place>& out);
   bool follow_field(const Place& place, std::vector<Place>& out);
-  bool follow_element(const Place& place, std::vector<Place>& out);
   bool follow_call(const Place& place, std::vector<Place>& out);
 
   const program::Hierarchy& hierarchy_;

@@ -27,6 +27,11 @@ struct Operand {
   static Operand of(Register base, std::uint64_t number = 0) {
     return {.base = base, .is_known = base != kNoRegister, .number = number};
   }
+  static Operand sized(Register base, std::uint8_t bytes) {
+    Operand operand = of(base);
+    operand.size = bytes;
+    return operand;
+  }
   Operand memory(std::size_t bytes, std::uint64_t further = 0) const {
     return {
         base, index, true, is_known, is_scaled, static_cast<std::uint8_t>(bytes), number + further};

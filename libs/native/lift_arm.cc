@@ -14,20 +14,15 @@ constexpr Register kLr = 14;
 constexpr Register kPc = 15;
 
 Operand convert(int name) {
-  const auto sized = [](unsigned number, std::uint8_t size) {
-    Operand operand = Operand::of(number);
-    operand.size = size;
-    return operand;
-  };
-  if (name >= ARM_REG_R0 && name <= ARM_REG_R12) return sized(name - ARM_REG_R0, 4);
+  if (name >= ARM_REG_R0 && name <= ARM_REG_R12) return Operand::sized(name - ARM_REG_R0, 4);
   if (name == ARM_REG_SP || name == ARM_REG_LR || name == ARM_REG_PC)
-    return sized(name == ARM_REG_SP ? kSp : name == ARM_REG_LR ? kLr : kPc, 4);
+    return Operand::sized(name == ARM_REG_SP ? kSp : name == ARM_REG_LR ? kLr : kPc, 4);
   // Each vector register goes by the quadword that holds it.
-  if (name >= ARM_REG_Q0 && name <= ARM_REG_Q15) return sized(kFirstVector + name - ARM_REG_Q0, 16);
+  if (name >= ARM_REG_Q0 && name <= ARM_REG_Q15) return Operand::sized(kFirstVector + name - ARM_REG_Q0, 16);
   if (name >= ARM_REG_D0 && name <= ARM_REG_D31)
-    return sized(kFirstVector + (name - ARM_REG_D0) / 2, 8);
+    return Operand::sized(kFirstVector + (name - ARM_REG_D0) / 2, 8);
   if (name >= ARM_REG_S0 && name <= ARM_REG_S31)
-    return sized(kFirstVector + (name - ARM_REG_S0) / 4, 4);
+    return Operand::sized(kFirstVector + (name - ARM_REG_S0) / 4, 4);
   return {};
 }
 

@@ -13,16 +13,11 @@ using Op = Step::Op;
 constexpr Register kSp = 31;
 
 Operand convert(arm64_reg name) {
-  const auto sized = [](unsigned number, std::uint8_t size) {
-    Operand operand = Operand::of(number);
-    operand.size = size;
-    return operand;
-  };
-  if (name >= ARM64_REG_X0 && name <= ARM64_REG_X28) return sized(name - ARM64_REG_X0, 8);
-  if (name >= ARM64_REG_W0 && name <= ARM64_REG_W30) return sized(name - ARM64_REG_W0, 4);
+  if (name >= ARM64_REG_X0 && name <= ARM64_REG_X28) return Operand::sized(name - ARM64_REG_X0, 8);
+  if (name >= ARM64_REG_W0 && name <= ARM64_REG_W30) return Operand::sized(name - ARM64_REG_W0, 4);
   if (name == ARM64_REG_X29 || name == ARM64_REG_X30)
-    return sized(name == ARM64_REG_X29 ? 29 : 30, 8);
-  if (name == ARM64_REG_SP || name == ARM64_REG_WSP) return sized(kSp, 8);
+    return Operand::sized(name == ARM64_REG_X29 ? 29 : 30, 8);
+  if (name == ARM64_REG_SP || name == ARM64_REG_WSP) return Operand::sized(kSp, 8);
   if (name == ARM64_REG_XZR || name == ARM64_REG_WZR)
     return {.is_known = true, .size = static_cast<std::uint8_t>(name == ARM64_REG_XZR ? 8 : 4)};
   for (const auto& [first, size] : {std::pair(ARM64_REG_B0, 1),
@@ -31,7 +26,7 @@ Operand convert(arm64_reg name) {
                                     {ARM64_REG_D0, 8},
                                     {ARM64_REG_Q0, 16},
                                     {ARM64_REG_V0, 16}}) {
-    if (name >= first && name < first + 32) return sized(kFirstVector + name - first, size);
+    if (name >= first && name < first + 32) return Operand::sized(kFirstVector + name - first, size);
   }
   return {};
 }

@@ -24,7 +24,7 @@ std::string_view vendor_of(std::string_view descriptor) {
 bool is_obfuscated(std::string_view descriptor) {
   const std::size_t slash = descriptor.rfind('/');
   const std::string_view name = descriptor.substr(slash == std::string_view::npos ? 1 : slash + 1);
-  return name.find_first_of("$;") <= kLongestObfuscatedName;
+  return name.substr(0, kLongestObfuscatedName + 1).find_first_of("$;") != name.npos;
 }
 
 bool is_launcher(const pb::Component& component) {

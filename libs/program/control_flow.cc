@@ -87,7 +87,8 @@ class ControlFlowBuilder {
   Result<> add_edges(std::uint32_t at, const dex::Try* guard) {
     const Instruction& instruction = out_.instructions_[at];
     const auto add = [&](std::uint32_t offset, Edge edge) -> Result<> {
-      const auto target = out_.index_at(offset);
+      const bool is_next = edge.kind == Edge::Kind::kNext && at + 1 < out_.instructions_.size();
+      const auto target = is_next ? at + 1 : out_.index_at(offset);
       if (!target) return fail("control goes from {:04x} to no instruction", instruction.offset);
       if (edges_.size() > (kEdgesPerInstruction * marks_.size()) + kSpareEdges) {
         return fail("too many branches");

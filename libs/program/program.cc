@@ -12,9 +12,32 @@ namespace {
 // Far above what compilers produce. Without it, one huge name would be copied into every citation.
 constexpr std::size_t kMaxNameBytes = 1024;
 
-std::string bounded(std::string_view raw) {
-  std::string name = to_utf8(raw.substr(0, kMaxNameBytes));
+void append_bounded(std::string_view raw, std::string& name) {
+  const std::string_view kept = raw.substr(0, kMaxNameBytes);
+  // Most names need no conversion, and a Bundle holds tens of thousands.
+  unsigned char bits = 0;
+  for (const char byte : kept) bits |= byte;
+  bits < 0x80 ? name += kept : name += to_utf8(kept);
   if (raw.size() > kMaxNameBytes) name += "...";
+}
+
+void append_proto(const Program& program, ProtoId id, std::string& name) {
+  const std::size_t start = name.size();
+  name += '(';
+  for (const TypeId parameter : program.parameters(id)) {
+    if (name.size() - start < 4 * kMaxNameBytes) append_bounded(program.descriptor(parameter), name);
+  }
+  name += ')';
+  append_bounded(program.descriptor(program.return_type(id)), name);
+}
+
+std::string member_name(const Program& program, TypeId owner, StringId member) {
+  constexpr std::size_t kUsualBytes = 150;
+  std::string name;
+  name.reserve(kUsualBytes);
+  append_bounded(program.descriptor(owner), name);
+  name += "->";
+  append_bounded(program.text(member), name);
   return name;
 }
 
@@ -91,24 +114,28 @@ std::span<const Use> Program::uses(MethodId id) const {
   return defined->uses.of(find_class(method(id).owner)->dex->contents.uses);
 }
 
-std::string Program::type_name(TypeId id) const { return bounded(descriptor(id)); }
+std::string Program::type_name(TypeId id) const {
+  std::string name;
+  append_bounded(descriptor(id), name);
+  return name;
+}
 
 std::string Program::field_name(FieldId id) const {
   const Field& named = field(id);
-  return type_name(named.owner) + "->" + bounded(text(named.name)) + ":" + type_name(named.type);
+  return member_name(*this, named.owner, named.name) + ":" + type_name(named.type);
 }
 
 std::string Program::method_name(MethodId id) const {
   const Method& named = method(id);
-  return type_name(named.owner) + "->" + bounded(text(named.name)) + proto_name(named.proto);
+  std::string name = member_name(*this, named.owner, named.name);
+  append_proto(*this, named.proto, name);
+  return name;
 }
 
 std::string Program::proto_name(ProtoId id) const {
-  std::string name = "(";
-  for (const TypeId parameter : parameters(id)) {
-    if (name.size() < 4 * kMaxNameBytes) name += type_name(parameter);
-  }
-  return name + ")" + type_name(return_type(id));
+  std::string name;
+  append_proto(*this, id, name);
+  return name;
 }
 
 std::string java_name(std::string_view descriptor) { return tripod::java_name(descriptor); }

@@ -19,10 +19,14 @@ constexpr Value kUndefined = UINT32_MAX;
 class ValuesBuilder {
  public:
   ValuesBuilder(const Program& program, MethodId method, const Body& body, ControlFlow flow)
-      : program_(program), body_(body), current_(body.code.registers) {
+      : program_(program), body_(body), current_(body.code.registers),
+ join_table_(flow.instructions().size()) {
     out_.flow_ = std::move(flow);
     out_.dex_ = body.dex;
     steps_ = kStepsPerInstruction * std::ssize(out_.flow_.instructions());
+    read_.reserve(2 * out_.flow_.instructions().size());
+    writes_.reserve(out_.flow_.instructions().size());
+    out_.first_operand_.reserve(out_.flow_.instructions().size() + 1);
     std::uint32_t at = body.code.registers - body.code.parameter_registers;
     if ((program.definition(method)->access & dex::kStatic) == 0) parameters_.push_back(at++);
     for (const TypeId type : program.parameters(program.method(method).proto)) {

@@ -36,6 +36,7 @@ JARS = ["antlr3-runtime", "dexlib2", "guava", "jcommander", "smali", "smali-util
 FRAMEWORK = "/usr/share/android-framework-res/framework-res.apk"
 JAVA_IMPORTS = """java.io.* java.lang.reflect.Method java.net.* java.nio.ByteBuffer java.security.*
     java.util.* java.util.concurrent.* java.util.zip.* javax.crypto.* javax.crypto.spec.*
+    java.util.concurrent.atomic.* java.util.function.* java.util.regex.* java.util.stream.*
     android.util.Base64 shared.*"""
 # Techniques that follow from how a probe is started or how it talks, whatever it does.
 GROUPS = {

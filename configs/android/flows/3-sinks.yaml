@@ -124,7 +124,7 @@ models:
 
   # These pass the data on, too.
   - methods: [Ljavax/crypto/Cipher;->doFinal, Ljavax/crypto/Cipher;->update]
-    moves: ["0 ~> !crypto.cipher", "0 ~> result", "0 ~> this[*]", "this ~> result"]
+    moves: ["0 ~> !crypto.cipher", "0 ~> result", "0 ~> this[*]", "this ~> result", "0 ~> 3[*]"]
   - methods: [Ljavax/crypto/CipherInputStream;-><init>]
     moves: ["0 ~> !crypto.cipher", "0 ~> result"]
   - channel: crypto.cipher

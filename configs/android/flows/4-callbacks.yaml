@@ -35,8 +35,12 @@ models:
   - methods: [Landroid/os/ResultReceiver;->send]
     callbacks: [{from: "1", to: Landroid/os/ResultReceiver;->onReceiveResult, parameter: 1}]
   - methods: [Ljava/lang/Iterable;->forEach, Ljava/util/stream/Stream;->forEach*, Ljava/util/Optional;->ifPresent,
+              Ljava/util/Iterator;->forEachRemaining, Ljava/util/stream/Stream;->peek,
               Ljava/util/concurrent/CompletableFuture;->thenAccept*]
     callbacks: [{from: "this[*]", to: Ljava/util/function/Consumer;->accept, on: "0"}]
+    moves: ["this -> result"]
+  - methods: [Ljava/util/stream/IntStream;->forEach*]
+    callbacks: [{from: "this[*]", to: Ljava/util/function/IntConsumer;->accept, on: "0"}]
   - methods: [Ljava/util/concurrent/CompletableFuture;->whenComplete*]
     callbacks: [{from: "this[*]", to: Ljava/util/function/BiConsumer;->accept, on: "0"}]
     moves: ["this -> result"]
@@ -46,7 +50,9 @@ models:
   - methods: [Ljava/util/Observable;->notifyObservers]
     callbacks: [{from: "0", to: Ljava/util/Observer;->update, parameter: 1}]
   - methods: [Ljava/util/Map;->forEach]
-    callbacks: [{from: "this[*]", to: Ljava/util/function/BiConsumer;->accept, parameter: 1, on: "0"}]
+    callbacks:
+      - {from: "this[=keys]", to: Ljava/util/function/BiConsumer;->accept, on: "0"}
+      - {from: "this[*]", to: Ljava/util/function/BiConsumer;->accept, parameter: 1, on: "0"}
   - methods: [Ljava/util/stream/Stream;->map, Ljava/util/Optional;->map,
               Ljava/util/stream/Stream;->flatMap, Ljava/util/Optional;->flatMap,
               Ljava/util/concurrent/CompletableFuture;->thenApply*,

@@ -47,19 +47,28 @@ models:
   - methods:
       - Ljava/lang/StringBuilder;->append
       - Ljava/lang/StringBuilder;->insert
+      - Ljava/lang/StringBuilder;->replace
+      - Ljava/lang/StringBuilder;->setCharAt
       - Ljava/lang/StringBuffer;->append
+      - Ljava/lang/StringBuffer;->replace
+      - Ljava/lang/StringBuffer;->setCharAt
       - Ljava/lang/StringBuffer;->insert
       - Ljava/lang/Appendable;->append
       - Ljava/io/PrintWriter;->printf
       - Ljava/io/PrintWriter;->format
       - Ljava/io/PrintStream;->printf
+      - Ljava/io/PrintStream;->format
       - Ljava/util/Formatter;->format
       - Ljava/nio/Buffer;->put*
       - Ljava/nio/ByteBuffer;->put*
     moves: ["args ~> this[*]", "this -> result"]
     callbacks: [{from: "0", to: Ljava/lang/Object;->toString}]
-  - methods: [Ljava/lang/String;->getChars]
+  - methods: [Ljava/lang/CharSequence;->getChars, Landroid/text/GetChars;->getChars]
     moves: ["this ~> 2[*]"]
+  - methods: [Ljava/util/StringJoiner;->merge, Ljava/util/regex/Matcher;->reset]
+    moves: ["0 ~> this[*]", "this -> result"]
+  - methods: [Ljava/util/regex/Matcher;->append*]
+    moves: ["this ~> 0[*]", "1 ~> 0[*]"]
   - methods: [Ljava/lang/CharSequence;->charAt]
     moves: ["this ~> result", "0 ~> result"]  # The text may be the table of an encoding.
   - methods: [Ljava/lang/String;->substring, Landroid/database/Cursor;->get*]
@@ -103,18 +112,40 @@ models:
       - Ljava/util/List;->set
       - Ljava/util/Queue;->offer*
       - Ljava/util/Queue;->put*
+      - Ljava/util/concurrent/TransferQueue;->transfer
+      - Ljava/util/concurrent/TransferQueue;->tryTransfer
       - Ljava/util/Collection;->push
       - Ljava/lang/ThreadLocal;->set
       - Ljava/lang/ref/WeakReference;-><init>
       - Ljava/lang/ref/SoftReference;-><init>
       - Ljava/util/concurrent/atomic/AtomicReference;-><init>
       - Ljava/util/concurrent/atomic/AtomicReference;->set
+      - Ljava/util/concurrent/atomic/AtomicReference;->lazySet
       - Ljava/util/concurrent/atomic/AtomicReference;->compareAndSet
       - Ljava/util/concurrent/CompletableFuture;->complete
       - Landroid/util/Pair;-><init>
     moves: ["args -> this[*]"]
-  - methods: [Ljava/util/concurrent/BlockingQueue;->drainTo]
-    moves: ["this -> 0"]
+  - methods: [Ljava/util/concurrent/atomic/AtomicReference;->getAndSet, Ljava/util/Map$Entry;->setValue]
+    moves: ["0 -> this[*]", "this[*] -> result"]
+  - methods: [Ljava/util/concurrent/BlockingQueue;->drainTo, "Ljava/util/Collection;->toArray(["]
+    moves: ["this -> 0", "this -> result"]
+  - methods: [Ljava/util/Collections;->addAll, Ljava/util/Collections;->copy]
+    moves: ["1 -> 0"]
+  - methods: [Ljava/util/Collections;->fill, Ljava/util/Arrays;->fill]
+    moves: ["1 -> 0[*]", "3 -> 0[*]"]
+  - methods: [Ljava/lang/reflect/Array;->set*]
+    moves: ["2 -> 0[1]"]
+  - methods: [Ljava/lang/reflect/Array;->get(]
+    moves: ["0[1] -> result"]
+  # What a function returns is held by its object.
+  - methods: [Ljava/util/List;->replaceAll, Ljava/util/Map;->replaceAll]
+    moves: ["0 ~> this[*]"]
+  - methods: [Ljava/util/Map;->compute*]
+    moves: ["1 ~> this[0]", "1 ~> result", "this[0] -> result", "0 ~> this[=keys]"]
+  - methods: [Ljava/util/Map;->merge]
+    moves: ["1 -> this[0]", "1 -> result", "this[0] -> result", "0 ~> this[=keys]"]
+  - methods: [Ljava/util/Map;->replace]
+    moves: ["1 -> this[0]", "2 -> this[0]"]
   - methods:
       - Ljava/util/List;->get*
       - Ljava/util/Collection;->remove*
@@ -170,7 +201,7 @@ models:
     moves: ["this -> result", "this ~> result"]
   - methods: [Ljava/util/stream/Stream;->*]
     moves: ["this -> result"]
-  - methods: [Ljava/util/Properties;->store*]
+  - methods: [Ljava/util/Properties;->store*, Ljava/util/Properties;->list]
     moves: ["this ~> 0[*]"]
   - methods: [Ljava/util/Properties;->load*]
     moves: ["0 ~> this[*]"]
@@ -202,7 +233,7 @@ models:
   - methods: [Landroid/content/Intent;->set*, Landroid/content/Intent;->add*]
     moves: ["this -> result"]
   - methods: [Ljava/util/Map;->get*, Landroid/util/SparseArray;->get]
-    moves: ["this[0] -> result", "0 ?> result"]
+    moves: ["this[0] -> result", "0 ?> result", "1 -> result"]
   - methods:
       - Ljava/util/Map;->remove
       - Landroid/util/LruCache;->get
@@ -231,6 +262,8 @@ models:
       - Ljava/util/Formatter;-><init>
       - Landroid/util/Base64OutputStream;-><init>
       - Landroid/util/JsonWriter;-><init>
+      - Ljava/util/Base64$Encoder;->wrap
+      - Ljava/security/DigestOutputStream;-><init>
       - Ljava/util/zip/CheckedOutputStream;-><init>
       - Ljava/nio/channels/Channels;->new*
       - Lokio/Okio;->*
@@ -246,7 +279,8 @@ models:
     moves: ["this ~> result[all]"]
   - methods: [Landroid/os/Parcel;->unmarshall]
     moves: ["0 ~> this[*]"]
-  - methods: [Ljava/io/ByteArrayOutputStream;->writeTo, Ljava/io/InputStream;->transferTo, Ljava/nio/ByteBuffer;->get(]
+  - methods: [Ljava/io/ByteArrayOutputStream;->writeTo, Ljava/io/CharArrayWriter;->writeTo,
+              Ljava/io/InputStream;->transferTo, Ljava/nio/ByteBuffer;->get(]
     moves: ["this ~> 0[*]", "this ~> result"]
   - methods:
       - Ljava/io/OutputStream;->write*

@@ -125,7 +125,7 @@ void find_urls(std::string_view text, Mentions& out) {
 }
 
 void add_host(std::string_view word, bool is_whole, Mentions& out) {
-  if (word.find_first_of(".:") == kNowhere || contains(word, "://")) return;
+  if ((!contains(word, ".") && !contains(word, ":")) || contains(word, "://")) return;
   // What is left of a host that code completes.
   if (is_whole && word.starts_with("//")) word.remove_prefix(2);
   if (is_whole && word.starts_with('.')) word.remove_prefix(1);
@@ -139,9 +139,8 @@ void add_host(std::string_view word, bool is_whole, Mentions& out) {
 void find_hosts(std::string_view text, Mentions& out) {
   constexpr std::string_view kSeparators = " \t\r\n,;|#=\"'";
   if (text.size() > kMaxListBytes && contains(text, " ")) return;
-  const bool is_whole = text.find_first_of(kSeparators) == kNowhere;
   any_piece(text, kSeparators, [&](std::string_view word) {
-    add_host(word, is_whole, out);
+    add_host(word, word.size() == text.size(), out);
     return false;
   });
 }

@@ -31,7 +31,8 @@ inline bool contains(std::string_view text, std::string_view part) {
 template <class Accept>
 bool any_piece(std::string_view text, std::string_view separators, Accept accept) {
   while (!text.empty()) {
-    const std::string_view piece = text.substr(0, text.find_first_of(separators));
+    // string_view's own search calls memchr for every character.
+    const std::string_view piece(text.begin(), std::ranges::find_first_of(text, separators));
     if (!piece.empty() && accept(piece)) return true;
     text.remove_prefix(std::min(text.size(), piece.size() + 1));
   }

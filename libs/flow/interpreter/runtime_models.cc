@@ -25,9 +25,7 @@ Value class_name(Call& call, std::string_view descriptor) {
 }
 
 Value for_name(Call& call) {
-  std::string name = call.need(encode_text(call.text(0), Charset::kUtf8));
-  std::ranges::replace(name, '.', '/');
-  name = "L" + name + ";";
+  const std::string name = program::descriptor_of(call.need(encode_text(call.text(0), Charset::kUtf8)));
   const program::Program& program = call.machine().program();
   return program.find_class(program.find_type(name)) != nullptr ? class_object(call, name)
                                                                 : Value();
