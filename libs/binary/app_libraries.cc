@@ -9,6 +9,7 @@
 #include "binary/facts.h"
 #include "binary/jni.h"
 #include "binary/queries.h"
+#include "extract/bundle.h"
 #include "extract/citations.h"
 #include "extract/loaded_app.h"
 #include "native/load.h"
@@ -106,7 +107,7 @@ class AppLibraries final : public extract::NativeLibraries {
           (!library->bindings.empty() || routes.entry_count() == 0);
       binary::add_facts(binary, routes, is_bundled, bundle, app_.notes());
     }
-    sort_methods(bundle);
+    extract::sort_methods(bundle);
     note_unread(bundle.app());
   }
 

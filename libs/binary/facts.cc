@@ -137,13 +137,6 @@ void Routes::find(FunctionId function, RouteList& routes) {
   }
 }
 
-void sort_methods(pb::Bundle& bundle) {
-  auto& methods = *bundle.mutable_methods();
-  std::stable_sort(
-      methods.pointer_begin(), methods.pointer_end(),
-      [](const auto* one, const auto* other) { return one->method() < other->method(); });
-}
-
 void add_facts(LoadedBinary& binary, Routes& routes, bool is_library, pb::Bundle& bundle,
                Notes& notes) {
   Citations citations(binary);

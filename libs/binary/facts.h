@@ -45,9 +45,6 @@ std::vector<pb::Flow> find_flows(LoadedBinary& binary, Citations& citations, Rou
 std::vector<pb::Indicator> find_indicators(LoadedBinary& binary, Citations& citations,
                                            std::span<const FunctionId> networking);
 
-// By name, as a Bundle has them.
-void sort_methods(pb::Bundle& bundle);
-
 // Ends `flow` with `path`, whose last point is the sink.
 void add_path(Citations& citations, std::span<const Point> path, pb::Flow& flow);
 

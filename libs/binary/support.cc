@@ -8,6 +8,7 @@
 #include "binary/describe.h"
 #include "binary/facts.h"
 #include "binary/queries.h"
+#include "extract/bundle.h"
 #include "extract/paging.h"
 #include "native/load.h"
 
@@ -63,7 +64,7 @@ class StandAlone final : public extract::NativeSample {
     bundle.set_entry_points(routes.entry_count());
     bundle.set_reachable_methods(routes.reached_count());
     add_facts(binary, routes, false, bundle, notes);
-    sort_methods(bundle);
+    extract::sort_methods(bundle);
     notes.gap("native-code", "",
               "calls through pointers, data that passes through global variables, and strings that "
               "are encoded were not followed");

@@ -10,13 +10,17 @@
 namespace tripod::extract {
 namespace {
 
-constexpr std::uint64_t kMaxSearchedBytes = 32 << 20;
+constexpr std::uint64_t kMaxSearchedBytes = 8 << 20;
 // Small files of no known type may be text in UTF-16, or an app bundle's XML.
 constexpr std::uint64_t kMaxUntypedBytes = 16 << 10;
 // The parts of a pattern must stand this close, or any long document would hold them all.
 constexpr std::size_t kPassageBytes = 1024;
 
 bool may_hold_text(const pb::FileEntry& file) {
+  // Layouts and drawings are hundreds of files, whose words are in the resource table.
+  if (file.type() == "xml" && file.name().starts_with("res/") &&
+      !file.name().starts_with("res/raw"))
+    return false;
   constexpr std::array kTypes = {"text", "json", "html", "xml", "script", "resources"};
   return std::ranges::count(kTypes, file.type()) > 0 || file.name().ends_with("resources.pb") ||
          (file.type() == "data" && file.size() <= kMaxUntypedBytes);

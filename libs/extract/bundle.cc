@@ -95,13 +95,17 @@ void add_code_facts(LoadedApp& app, pb::Bundle& bundle) {
     if (!flows[i].needs_user) continue;
     for (pb::Route& route : *bundle.mutable_flows(i)->mutable_routes()) route.set_user_action(true);
   }
-  auto& methods = *bundle.mutable_methods();
-  std::stable_sort(
-      methods.pointer_begin(), methods.pointer_end(),
-      [](const auto* left, const auto* right) { return left->method() < right->method(); });
+  sort_methods(bundle);
 }
 
 }  // namespace
+
+void sort_methods(pb::Bundle& bundle) {
+  auto& methods = *bundle.mutable_methods();
+  std::stable_sort(
+      methods.pointer_begin(), methods.pointer_end(),
+      [](const auto* one, const auto* other) { return one->method() < other->method(); });
+}
 
 pb::Bundle build_bundle(LoadedApp& app) {
   pb::Bundle bundle;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/launcher.h"
 #include "program/named_types.h"
 
 namespace tripod::program {
@@ -25,12 +26,6 @@ bool is_obfuscated(std::string_view descriptor) {
   const std::size_t slash = descriptor.rfind('/');
   const std::string_view name = descriptor.substr(slash == std::string_view::npos ? 1 : slash + 1);
   return name.substr(0, kLongestObfuscatedName + 1).find_first_of("$;") != name.npos;
-}
-
-bool is_launcher(const pb::Component& component) {
-  return std::ranges::any_of(component.filters(), [](const pb::IntentFilter& filter) {
-    return std::ranges::count(filter.actions(), "android.intent.action.MAIN") > 0;
-  });
 }
 
 // An SDK may bring components too, so the others count only if none is plainly the app's.

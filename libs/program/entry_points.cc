@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/launcher.h"
 #include "program/platform.h"
 
 namespace tripod::program {
@@ -30,12 +31,6 @@ std::vector<StringId> sorted_ids(const Program& program, const Names& names) {
   }
   std::ranges::sort(ids);
   return ids;
-}
-
-bool is_launcher(const pb::Component& component) {
-  return std::ranges::any_of(component.filters(), [](const pb::IntentFilter& filter) {
-    return std::ranges::count(filter.categories(), "android.intent.category.LAUNCHER") > 0;
-  });
 }
 
 }  // namespace

@@ -13,4 +13,4 @@ match:
     capability: sms.send
     arguments: {position: 0, matches: '^\d{3,8}$'}
   where: {user_action: false}
-tests: {matches: [toll_fraud], near_misses: [carrier_tool]}
+tests: {matches: [toll_fraud, premium-table], near_misses: [carrier_tool]}

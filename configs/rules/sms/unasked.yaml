@@ -22,4 +22,4 @@ match:
           where: {launcher: true, background: false, library: false, within: 3}
       where: {user_action: false}
     - not: {rule: [sms/premium, sms/forwarding, sms/to-contacts, remote/sms]}
-tests: {matches: [sms-command-location, premium-table], near_misses: [sms-forward-dynamic-twin, premium-table-twin]}
+tests: {matches: [sms-command-location], near_misses: [sms-forward-dynamic-twin, premium-table-twin]}

@@ -41,4 +41,4 @@ match:
                   uses:
                     capability: component.toggle
                     arguments: [{position: 0, launcher: false, matches: '^[^…]+$'}, {position: 1, equals: 1}]
-tests: {matches: [sms_thief], near_misses: [sms_reader, icon_picker]}
+tests: {matches: [sms_thief, trail-in-batches], near_misses: [sms_reader, icon_picker]}

@@ -1,23 +1,13 @@
-// ASCII character classes and word lists, for the indicator scanners.
+// Words and lists of them, for the indicator scanners.
 #pragma once
 
 #include <algorithm>
-#include <string>
 #include <string_view>
 
+#include "base/ascii.h"
+#include "base/lower_case.h"
+
 namespace tripod::extract {
-
-constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
-constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
-constexpr bool is_letter(char c) { return is_upper(c) || (c >= 'a' && c <= 'z'); }
-constexpr bool is_alphanumeric(char c) { return is_digit(c) || is_letter(c); }
-constexpr char to_lower(char c) { return is_upper(c) ? static_cast<char>(c + 32) : c; }
-
-inline std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  std::ranges::transform(lower, lower.begin(), to_lower);
-  return lower;
-}
 
 inline bool is_number(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, is_digit);
