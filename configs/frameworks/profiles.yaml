@@ -11,6 +11,7 @@ frameworks:
       - {types: [text], folder: assets/js-modules/}
       - {types: [text], folder: assets/, holds: [__fbBatchedBridge, __BUNDLE_START_TIME__]}
       - {endings: [.android.bundle]}
+      - {types: [data, json, html, xml, script], folder: assets/, holds: [__fbBatchedBridge, __BUNDLE_START_TIME__], last_resort: true}
     bridges:
       - {base: Lcom/facebook/react/bridge/NativeModule;, annotation: /ReactMethod;, name_getter: getName}
       - {base: Lexpo/modules/kotlin/modules/Module;, dispatcher: definition, name_getter: definition}
@@ -68,8 +69,10 @@ frameworks:
     includes: cordova
     sources:
       - {endings: [/native-bridge.js], holds: [androidBridge], proves: true}
-      - {endings: [/capacitor.config.json], holds: ['"appId"'], proves: true}
+      - {endings: [/capacitor.config.json], holds: [appId], proves: true}
       - {folder: assets/, endings: [.js, .mjs, .html, .htm, .json]}
+      - {types: [text, json, html, xml, script], folder: assets/, holds: ['function(', 'function (', '=>', '<script']}
+    configured: true
     bridges:
       - {base: Lcom/getcapacitor/Plugin;, annotation: /PluginMethod;, known_child: Lcom/getcapacitor/plugin/WebView;}
       - {base: Lorg/apache/cordova/CordovaPlugin;, dispatcher: execute, known_child: Lorg/apache/cordova/CoreAndroid;}
@@ -85,11 +88,14 @@ frameworks:
     sources:
       - {endings: [/cordova.js], holds: [PLATFORM_VERSION_BUILD_LABEL, cordova/exec], proves: true}
       - {folder: assets/, endings: [.js, .mjs, .html, .htm, .json]}
+      - {types: [text, json, html, xml, script], folder: assets/, holds: ['function(', 'function (', '=>', '<script']}
+    configured: true
     bridges:
       - {base: Lorg/apache/cordova/CordovaPlugin;, dispatcher: execute, known_child: Lorg/apache/cordova/CoreAndroid;}
     library_files: [/cordova.js]
-    library_bridges: [Lorg/apache/cordova/CoreAndroid;, Lorg/apache/cordova/AllowListPlugin;, Lorg/apache/cordova/SplashScreenPlugin;]
-    boilerplate: [cordova.apache.org, github.com/apache/]
+    library_bridges: [Lorg/apache/cordova/CoreAndroid;, Lorg/apache/cordova/AllowListPlugin;, Lorg/apache/cordova/SplashScreenPlugin;,
+      Lorg/apache/cordova/SystemBarPlugin;]
+    boilerplate: [cordova.apache.org, github.com/apache/, ssl.gstatic.com]
 
   - id: cocos
     name: Cocos
@@ -97,11 +103,57 @@ frameworks:
     classes: [Lorg/cocos2dx/lib/Cocos2dxHelper;, Lorg/cocos2dx/lib/Cocos2dxActivity;, Lcom/cocos/lib/CocosHelper;]
     sources:
       - {types: [elf], endings: [/libcocos2djs.so, /libcocos2dlua.so, /libcocos2dcpp.so, /libcocos.so], holds: [Java_org_cocos2dx_lib_, Java_com_cocos_lib_], proves: true}
-      - {folder: assets/, endings: [.js, .jsc, .lua, .luac]}
+      - {folder: assets/, endings: [.js, .jsc, .lua, .luac, .manifest]}
       - {types: [lua]}
     reflective: true
     library_files: [/cocos2d-jsb.js, /jsb-builtin.js, /jsb-engine.js, /jsb_boot.js, /cocos-js/cc.js, /web-adapter.js, /engine-adapter.js]
     boilerplate: [cocos.com, cocos2d-x.org, github.com/cocos/, github.com/cocos-creator/, github.com/cocos2d/]
+
+  # These are named so that an app on one is not taken for read. Their bridges are not followed.
+  - id: nativescript
+    name: NativeScript
+    logic: JavaScript
+    classes: [Lcom/tns/Runtime;]
+    sources: [{folder: assets/, endings: [.js, .mjs]}]
+  - id: uni_app
+    name: uni-app
+    logic: JavaScript
+    classes: [Lio/dcloud/PandoraEntry;]
+    sources: [{folder: assets/apps/, endings: [.js, .html]}]
+  - id: titanium
+    name: Titanium
+    logic: JavaScript
+    classes: [Lorg/appcelerator/titanium/TiApplication;]
+    sources: [{folder: assets/Resources/, endings: [.js]}]
+  - id: auto_js
+    name: Auto.js
+    logic: JavaScript
+    classes: [Lcom/stardust/autojs/AutoJs;]
+    sources: [{folder: assets/project/, endings: [.js]}]
+  - id: androlua
+    name: AndroLua
+    logic: Lua
+    classes: [Lcom/androlua/LuaActivity;]
+    sources: [{folder: assets/, endings: [.lua]}]
+  - {id: solar2d, name: Solar2D, logic: Lua, classes: [Lcom/ansca/corona/CoronaActivity;]}
+  - {id: kivy, name: python-for-android, logic: Python, classes: [Lorg/kivy/android/PythonActivity;]}
+  - {id: chaquopy, name: Chaquopy, logic: Python, classes: [Lcom/chaquo/python/Python;]}
+  - {id: godot, name: Godot, logic: GDScript or C#, classes: [Lorg/godotengine/godot/GodotLib;]}
+  - {id: unreal, name: Unreal Engine, logic: C++ or Blueprints, classes: [Lcom/epicgames/ue4/GameActivity;, Lcom/epicgames/unreal/GameActivity;]}
+  - {id: qt, name: Qt, logic: C++ or QML, classes: [Lorg/qtproject/qt5/android/QtNative;, Lorg/qtproject/qt/android/QtNative;]}
+  - {id: air, name: Adobe AIR, logic: ActionScript, classes: [Lcom/adobe/air/AndroidActivityWrapper;]}
+
+  # Last, since it has the pages that no framework took.
+  - id: web_view
+    name: WebView
+    logic: a web page
+    incidental: true
+    sources:
+      - {folder: assets/, endings: [.html, .htm], holds: [<script, <SCRIPT, <form, <FORM], proves: true}
+      - {types: [html], folder: assets/, holds: [<script, <SCRIPT, <form, <FORM], proves: true}
+      - {folder: assets/, endings: [.js, .mjs]}
+    bridges:
+      - {annotation: /JavascriptInterface;}
 
 # Of the languages and of libraries that most such apps hold.
 boilerplate: [

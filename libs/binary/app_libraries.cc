@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "apk/abi.h"
 #include "base/text.h"
 #include "binary/describe.h"
 #include "binary/facts.h"
@@ -26,20 +27,6 @@ constexpr std::size_t kMaxLibraries = 64;
 constexpr int kListedBindings = 200;
 constexpr std::size_t kRoutesFromJava = 3;
 constexpr std::uint32_t kSearchHitsEach = 20;
-
-// The folders of one library's copies, the most used first.
-constexpr auto kAbis = std::to_array<std::string_view>(
-    {"arm64-v8a", "armeabi-v7a", "armeabi", "x86_64", "x86", "riscv64", "mips64", "mips"});
-
-// Its place in kAbis, and what all its copies have in common.
-std::pair<std::size_t, std::string> split_abi(const std::string& name) {
-  for (std::size_t i = 0; i < kAbis.size(); ++i) {
-    const std::string folder = fmt::format("/{}/", kAbis[i]);
-    if (const auto at = name.rfind(folder); at != name.npos)
-      return {i, name.substr(at + folder.size() - 1)};
-  }
-  return {0, name};
-}
 
 std::string some_of(const std::vector<std::string>& names) {
   return names.size() == 1 ? names[0] : fmt::format("{} and {} more", names[0], names.size() - 1);
@@ -184,10 +171,10 @@ class AppLibraries final : public extract::NativeLibraries {
     chosen_.emplace();
     std::vector<pb::FileEntry> wanted = files();
     std::ranges::stable_sort(wanted, {},
-                             [](const auto& file) { return split_abi(file.name()).first; });
+                             [](const auto& file) { return apk::split_abi(file.name()).first; });
     std::map<std::string, std::size_t> abis;
     std::erase_if(wanted, [&](const pb::FileEntry& file) {
-      const auto [abi, name] = split_abi(file.name());
+      const auto [abi, name] = apk::split_abi(file.name());
       const bool is_copy = abis.try_emplace(name, abi).first->second != abi;
       if (is_copy) copies_.push_back(file.name());
       return is_copy;

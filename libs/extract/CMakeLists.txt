@@ -9,8 +9,10 @@ tripod_library(extract
           fingerprint.cc method_facts.cc other_hashes.cc pattern_set.cc queries.cc
           session.cc subjects.cc indicators.cc indicators/hosts.cc indicators/mentions.cc
           indicators/usage.cc indicators/wallets.cc
-          frameworks/bridge_names.cc frameworks/bridges.cc frameworks/describe.cc
-          frameworks/detect.cc frameworks/facts.cc frameworks/indicators.cc frameworks/queries.cc
+          frameworks/borrowed_names.cc frameworks/bridge_names.cc frameworks/bridges.cc
+          frameworks/cordova_config.cc frameworks/describe.cc frameworks/detect.cc
+          frameworks/facts.cc frameworks/indicators.cc frameworks/pages.cc frameworks/queries.cc
+          frameworks/references.cc
   USES apk catalogue flow listing scripts
   LINKS PkgConfig::re2 ${PSL_ARCHIVE} ${IDN2_ARCHIVE} ${UNISTRING_ARCHIVE})
 tripod_embed_yaml(tripod_extract framework_profiles PROTO app_frameworks.proto

@@ -16,6 +16,7 @@ using std::string_view_literals::operator""sv;
 constexpr std::size_t kMaxSections = 16;
 constexpr std::size_t kMaxNameBytes = 256;
 constexpr std::size_t kCliDirectory = 14;
+constexpr std::uint8_t kExtraData = 0x40;  // Not in the standard, and set by obfuscators.
 
 // A column is 2 or 4 bytes; an index into the strings, GUIDs or blobs; one of the coded indexes
 // below; or, after a colon, an index into the table of that hexadecimal number.
@@ -167,6 +168,7 @@ Result<> CliMetadata::read_tables(Bytes stream) {
   for (std::size_t i = 0; i < tables_.size(); ++i) {
     if ((present >> i & 1) != 0) tables_[i].rows = reader.u32();
   }
+  reader.skip((heap_sizes & kExtraData) != 0 ? 4 : 0);
   for (std::size_t i = 0; i < kColumns.size(); ++i) {
     if (tables_[i].rows == 0) continue;
     std::size_t width = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "base/lower_case.h"
 
@@ -11,6 +12,7 @@ namespace {
 using Visit = std::function<void(Token)>;
 
 constexpr std::size_t kLeastName = 3;
+constexpr std::size_t kMaxNesting = 1000;
 
 bool is_word(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
@@ -22,6 +24,8 @@ std::size_t next(std::string_view text, std::string_view mark, std::size_t from)
   return std::min(text.find(mark, from), text.size());
 }
 
+bool is_space(char c) { return static_cast<std::uint8_t>(c) <= ' '; }
+
 // JavaScript, Dart and Lua.
 class Lexer {
  public:
@@ -31,7 +35,7 @@ class Lexer {
   void run() {
     while (at_ < text_.size()) {
       const char c = text_[at_];
-      if (static_cast<std::uint8_t>(c) <= ' ') {
+      if (is_space(c)) {
         ++at_;
       } else if (is_word(c)) {
         word();
@@ -56,13 +60,22 @@ class Lexer {
     const std::size_t start = at_;
     while (at_ < text_.size() && is_word(text_[at_])) ++at_;
     const std::string_view name = text_.substr(start, at_ - start);
+    // No program has "https:// outside a string, so a quote was misread, as one in a regular
+    // expression can be. The rest of a minified file would pass for a comment.
+    if (start > 0 && (text_[start - 1] == '"' || text_[start - 1] == '\'') && sees("://")) {
+      at_ = start;
+      return string(text_.substr(start - 1, 1), false);
+    }
     const bool is_member = last_ == "." || (last_ == ":" && syntax_ == Syntax::kLua);
     if (is_member && name.size() >= kLeastName && name[0] > '9') visit_({name, Role::kName});
-    last_ = name;
+    last_ = is_member ? ")" : name;
   }
 
   void punctuation(char c) {
+    if (c == '(')
+      heads_ = heads_ << 1 | (last_ == "if" || last_ == "while" || last_ == "for" ? 1 : 0);
     last_ = text_.substr(at_++, 1);
+    if (c == ')' && (std::exchange(heads_, heads_ >> 1) & 1) != 0) last_ = ";";
     if (waiting_.empty()) return;
     if (c == '{') ++waiting_.back().braces;
     if (c != '}' || waiting_.back().braces-- > 0) return;
@@ -95,7 +108,7 @@ class Lexer {
         closer = quote.size();
       } else if (c == '\n' && is_one_line) {
         closer = 1;
-      } else if (c == '$' && interpolates && sees("${")) {
+      } else if (c == '$' && interpolates && sees("${") && waiting_.size() < kMaxNesting) {
         waiting_.push_back({quote});
         closer = 2;
       }
@@ -106,10 +119,19 @@ class Lexer {
     at_ += closer;
   }
 
+  void skip_line() {
+    const auto is_separator = [&] {
+      return syntax_ == Syntax::kJavaScript && (sees("\u2028") || sees("\u2029"));
+    };
+    while (at_ < text_.size() && text_[at_] != '\n' && text_[at_] != '\r' &&
+           (text_[at_] != '\xe2' || !is_separator()))
+      ++at_;
+  }
+
   // A comment or a regular expression.
   bool slash_form() {
     if (sees("//")) {
-      at_ = next(text_, "\n", at_);
+      skip_line();
     } else if (sees("/*")) {
       at_ = next(text_, "*/", at_ + 2) + 2;
     } else {
@@ -157,7 +179,7 @@ class Lexer {
         return true;
       }
     }
-    if (is_comment) at_ = next(text_, "\n", at_);
+    if (is_comment) skip_line();
     return is_comment;
   }
 
@@ -165,7 +187,8 @@ class Lexer {
   Syntax syntax_;
   const Visit& visit_;
   std::size_t at_ = 0;
-  std::string_view last_ = ";";  // The token before, with ")" for any literal.
+  std::string_view last_ = ";";  // The token before, with ")" for any literal or member.
+  std::uint64_t heads_ = 0;      // A bit for each open parenthesis: whether a statement follows it.
   std::vector<Interpolation> waiting_;
   std::size_t no_expression_before_ = 0;
 };
@@ -174,26 +197,32 @@ bool is_tag(std::string_view text, std::size_t at, std::string_view tag) {
   return lower_case(text.substr(at, tag.size())) == tag;
 }
 
-// Visits the quoted values of the tag at `at`, and returns its end.
+// Visits the values of the tag at `at`, and returns its end.
 std::size_t read_tag(std::string_view text, std::size_t at, const Visit& visit) {
-  for (std::size_t name = at; at < text.size() && text[at] != '>'; ++at) {
-    if (text[at] != '"' && text[at] != '\'') {
-      if (static_cast<std::uint8_t>(text[at]) <= ' ') name = at + 1;
+  for (std::size_t name = at; at < text.size() && text[at] != '>';) {
+    if (text[at] != '=') {
+      if (!is_space(text[at]) && is_space(text[at - 1])) name = at;
+      ++at;
       continue;
     }
-    const std::size_t end = next(text, text.substr(at, 1), at + 1);
-    const std::string_view value = text.substr(at + 1, end - at - 1);
+    const auto* start = std::find_if_not(text.begin() + at + 1, text.end(), is_space);
+    const char quote = start != text.end() && (*start == '"' || *start == '\'') ? *start++ : '\0';
+    const auto* end = std::find_if(start, text.end(), [&](char c) {
+      return quote != '\0' ? c == quote : c == '>' || is_space(c);
+    });
     if (is_tag(text, name, "on")) {
-      Lexer(value, Syntax::kJavaScript, visit).run();
-    } else if (!value.empty()) {
-      visit({value});
+      Lexer({start, end}, Syntax::kJavaScript, visit).run();
+    } else if (start != end) {
+      visit({{start, end}});
     }
-    at = end;
+    name = at = end - text.begin() + (quote != '\0' && end != text.end() ? 1 : 0);
   }
   return std::min(at + 1, text.size());
 }
 
-void read_html(std::string_view text, const Visit& visit) {
+// Returns the size of its scripts.
+std::size_t read_html(std::string_view text, const Visit& visit) {
+  std::size_t code_size = 0;
   for (std::size_t at = next(text, "<", 0); at < text.size(); at = next(text, "<", at)) {
     if (is_tag(text, at, "<!--")) {
       at = next(text, "-->", at);
@@ -201,13 +230,15 @@ void read_html(std::string_view text, const Visit& visit) {
     }
     const bool is_script = is_tag(text, at, "<script");
     const bool opens_tag = at + 1 < text.size() && is_word(text[at + 1]);
-    at = opens_tag ? read_tag(text, at, visit) : at + 1;
+    at = opens_tag ? read_tag(text, at + 1, visit) : at + 1;
     if (!is_script) continue;
     const std::size_t start = at;
     for (at = next(text, "</", at); at < text.size() && !is_tag(text, at, "</script");)
       at = next(text, "</", at + 2);
     Lexer(text.substr(start, at - start), Syntax::kJavaScript, visit).run();
+    code_size += at - start;
   }
+  return code_size;
 }
 
 // Takes a number of at most `digits` from the start of `raw`.
@@ -252,8 +283,10 @@ void take_escape(std::string_view& raw, Syntax syntax, std::string& out) {
 
 }  // namespace
 
-void each_token(std::string_view text, Syntax syntax, const Visit& visit) {
-  syntax == Syntax::kHtml ? read_html(text, visit) : Lexer(text, syntax, visit).run();
+std::size_t each_token(std::string_view text, Syntax syntax, const Visit& visit) {
+  if (syntax == Syntax::kHtml) return read_html(text, visit);
+  Lexer(text, syntax, visit).run();
+  return text.size();
 }
 
 std::string unescape(std::string_view raw, Syntax syntax) {

@@ -12,8 +12,10 @@ struct Token {
   bool has_escapes = false;
 };
 
-// Visits them in order, in time that is linear in the text. Comments hold none.
-void each_token(std::string_view text, Syntax syntax, const std::function<void(Token)>& visit);
+// Visits them in order, in time that is linear in the text. Comments hold none. Returns how much
+// of the text is a program, and not markup.
+std::size_t each_token(std::string_view text, Syntax syntax,
+                       const std::function<void(Token)>& visit);
 
 std::string unescape(std::string_view raw, Syntax syntax);
 

@@ -12,7 +12,8 @@ namespace tripod::scripts {
 namespace {
 
 constexpr std::size_t kHeadBytes = 64;
-constexpr std::size_t kLeastRun = 4;
+// In ciphertext it is one in nine.
+constexpr std::size_t kBytesForControl = 20;
 
 // Metro's indexed form: a table of modules, the code that starts the app, and then the modules.
 Result<> read_ram_bundle(Script& script) {
@@ -40,31 +41,27 @@ Result<> read_ram_bundle(Script& script) {
   return {};
 }
 
-// Every version of Lua and LuaJIT keeps its constants as plain text, each after its length.
-void read_lua_bytecode(Script& script) {
-  const std::string_view all = as_text(script.bytes());
-  const bool is_jit = all[2] == 'J';
-  script.set_format(is_jit ? "LuaJIT bytecode" : "Lua bytecode");
-  const auto is_text = [](char c) { return c >= ' ' && c != 0x7f; };
-  for (std::size_t at = 5, run_end = 0; at < all.size(); ++at) {
-    // In LuaJIT nothing ends a string, and its length, plus 5, may itself look like text.
-    ByteReader reader(script.bytes(), at - (is_jit ? 1 : 0));
-    const std::uint32_t size = is_jit ? reader.uleb128() - 5 : 0;
-    const std::size_t start = reader.offset();
-    if (start >= run_end)
-      run_end = std::find_if_not(all.begin() + start, all.end(), is_text) - all.begin();
-    const std::string_view text = all.substr(start, is_jit ? size : run_end - start);
-    if (text.size() < std::max<std::size_t>(kLeastRun, size) || start + text.size() > run_end)
-      continue;
-    script.add_row("strings", script.intern(text), start, Role::kValue);
-    at = start + text.size();
-  }
+// An engine runs a script whatever its first bytes resemble.
+bool is_mostly_text(Bytes bytes) {
+  const std::size_t controls = std::ranges::count_if(
+      bytes, [](std::uint8_t c) { return c < ' ' && (c < '\t' || c > '\r'); });
+  return controls * kBytesForControl <= bytes.size();
+}
+
+// A browser reads UTF-16 too, if it is marked.
+Buffer narrowed(Buffer content) {
+  if (!as_text(content.bytes()).starts_with("\xff\xfe")) return content;
+  const std::string text = from_units(content.bytes().subspan(2), 2);
+  Result<Buffer> narrow = Buffer::allocate(text.size());
+  if (!narrow) return content;
+  std::ranges::copy(text, narrow->writable().begin());
+  return *std::move(narrow);
 }
 
 void read_text(Script& script, std::string_view name, std::string_view type) {
   Source source{as_text(script.bytes())};
   script.set_format(name.ends_with(".json") ? "JSON" : "JavaScript");
-  if (type == "html" || type == "xml" || name.ends_with(".html")) {
+  if (type == "html" || type == "xml" || name.ends_with(".html") || name.ends_with(".htm")) {
     source.syntax = Syntax::kHtml;
     script.set_format("HTML");
   } else if (name.ends_with(".lua") || name.ends_with(".luac")) {
@@ -81,23 +78,29 @@ Result<> read(Script& script, std::string_view name, apk::FileType file) {
   if (type == "dill") return read_dart_kernel(script);
   if (type == "il2cpp") return read_il2cpp(script);
   if (type == "elf") TRIPOD_TRY(read_dart_snapshots(script));
-  if (file.is_native() || type == "assembly")
-    return script.format().empty() ? read_assemblies(script) : Result<>();
+  if (!script.format().empty()) return {};
   if (type == "lua") {
     read_lua_bytecode(script);
-  } else if (type == "text" || type == "json" || type == "html" || type == "xml" ||
-             type == "script" || type == "empty") {
-    read_text(script, name, type);
-  } else {
-    script.set_format("unknown");
-    return fail("it is encrypted, compressed, or of an unknown format");
+    return {};
   }
-  return {};
+  const bool is_program = file.is_native() || type == "assembly";
+  const Result<> assemblies = is_program ? read_assemblies(script) : Result<>();
+  if (!script.format().empty() || type == "elf") return assemblies;
+  const bool starts_as_text = type == "text" || type == "json" || type == "html" || type == "xml";
+  if ((starts_as_text && !as_text(script.bytes()).starts_with('\3')) ||
+      is_mostly_text(script.bytes())) {
+    read_text(script, name, type);
+    return {};
+  }
+  if (is_program) return assemblies;
+  script.set_format("unknown");
+  return fail("it is encrypted, compressed, or of an unknown format");
 }
 
 }  // namespace
 
 std::unique_ptr<Script> open(std::string_view name, Buffer content) {
+  content = narrowed(std::move(content));
   const apk::FileType type =
       apk::file_type(content.bytes().first(std::min(content.size(), kHeadBytes)));
   auto script = std::make_unique<Script>(std::move(content));

@@ -22,6 +22,7 @@ void add_source(Script& script, const Source& source);
 Result<> read_hermes(Script& script);
 Result<> read_dart_kernel(Script& script);
 Result<> read_il2cpp(Script& script);
+void read_lua_bytecode(Script& script);
 // These search the file, and leave the format empty if it holds no such thing.
 Result<> read_dart_snapshots(Script& script);
 Result<> read_assemblies(Script& script);

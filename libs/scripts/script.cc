@@ -41,7 +41,19 @@ void Script::add_package(std::string_view name) {
     packages_.insert(bounded(name, kMaxLabelBytes));
 }
 
+std::uint64_t Script::footprint() const {
+  // Vectors grow by doubling.
+  return kept_bytes_ + (2 * sizeof(Literal) * literals_.size()) +
+         (2 * sizeof(Part) * parts_.size());
+}
+
+std::string_view Script::keep(std::string text) {
+  kept_bytes_ += sizeof(std::string) + text.size();
+  return kept_.emplace_back(std::move(text));
+}
+
 Bytes Script::keep(Buffer unpacked) {
+  kept_bytes_ += unpacked.size();
   steps_left_ += kStepsForByte * unpacked.size();
   return unpacked_.emplace_back(std::move(unpacked)).bytes();
 }

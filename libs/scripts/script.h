@@ -32,6 +32,10 @@ struct Literal {
 
   // The first few. Those outside a library come first.
   std::span<const Place> uses() const { return {places.data(), std::min(use_count, kKeptUses)}; }
+  // A URL is no less one for being the key of an object.
+  bool may_be_data() const {
+    return use_count > 0 && (role == Role::kValue || text.find("://") != std::string_view::npos);
+  }
 };
 
 struct Line {
@@ -72,13 +76,18 @@ class Script {
   const std::vector<Part>& parts() const { return parts_; }
   const std::vector<Literal>& literals() const { return literals_; }
   const Literal* find(std::string_view text) const;
+  // The bytes of its source text that are a program, and not markup.
+  std::uint64_t code_size() const { return code_size_; }
+  // About how much memory it holds, beside its file.
+  std::uint64_t footprint() const;
 
   void set_format(std::string format) { format_ = std::move(format); }
   // The first one stays.
   void set_problem(std::string_view problem);
   void add_package(std::string_view name);
+  void add_code_size(std::uint64_t size) { code_size_ += size; }
   // These live as long as the Script. Unpacked bytes raise its bound.
-  std::string_view keep(std::string text) { return kept_.emplace_back(std::move(text)); }
+  std::string_view keep(std::string text);
   Bytes keep(Buffer unpacked);
 
   // Takes `steps`, which are bytes or instructions, from the bound. False once that is spent.
@@ -110,6 +119,8 @@ class Script {
   std::deque<std::vector<Row>> tables_;
   std::uint32_t last_table_ = kNone;
   std::uint64_t steps_left_;
+  std::uint64_t code_size_ = 0;
+  std::uint64_t kept_bytes_ = 0;
 };
 
 // How every listing shows a string.

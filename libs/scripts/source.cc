@@ -65,7 +65,7 @@ void add_source(Script& script, const Source& source) {
       return;
     rest.remove_prefix(size);
   }
-  each_token(source.text, source.syntax, [&](Token token) {
+  const auto add = [&](Token token) {
     const std::uint32_t offset = offset_of(token.raw);
     while (part + 1 < script.parts().size() && script.parts()[part + 1].start <= offset) ++part;
     std::string_view text = token.raw;
@@ -76,7 +76,8 @@ void add_source(Script& script, const Source& source) {
       text = known != nullptr ? known->text : script.keep(decoded);
     }
     script.use(script.intern(text), {part, offset}, token.role);
-  });
+  };
+  script.add_code_size(each_token(source.text, source.syntax, add));
 }
 
 }  // namespace tripod::scripts

@@ -164,8 +164,18 @@ def lua() -> bytes:
     return f"-- it's a comment\nlocal a, b = '{escaped}', [=[{WIDE}]=]\n".encode()
 
 
-def luajit() -> bytes:
-    return b"\x1bLJ\2\2\0\0" + b"".join(bytes([5 + len(t)]) + t.encode() for t in (URL, "y" * 40))
+def lua_bytecode(version: int) -> bytes:
+    """Only its constants. Version 0 stands for LuaJIT."""
+    file = b"\x1bLua" + bytes([version, 0]) if version else b"\x1bLJ\2\2\0\0"
+    for text in URL.encode(), WIDE.encode(), b"y" * 40:
+        size = len(text) + 1
+        file += {
+            0: bytes([4 + size]) + text,
+            0x51: pack("<BQ", 4, size) + text + b"\0",
+            0x53: bytes([4, size]) + text,
+            0x54: bytes([4, 0x80 | size]) + text,
+        }[version]
+    return file
 
 
 def page() -> bytes:
@@ -185,7 +195,7 @@ def all_formats() -> dict[str, bytes]:
         "notes.dll": assembly(),
         "store.blob": assembly_store(),
         "main.lua": lua(),
-        "jit.luac": luajit(),
+        **{f"{version:x}.luac": lua_bytecode(version) for version in (0, 0x51, 0x53, 0x54)},
         "index.html": page(),
     }
 

@@ -56,12 +56,12 @@ std::vector<std::string> values(std::string_view text, Syntax syntax = Syntax::k
 }
 
 TEST(Scripts, EveryFormatGivesItsStringsAndALineThatShowsEach) {
-  ASSERT_EQ(files().size(), 18U);
+  ASSERT_EQ(files().size(), 21U);
   for (const auto& [name, bytes] : files()) {
     const auto script = read(name);
     ASSERT_NE(script, nullptr) << name;
     EXPECT_EQ(script->problem(), "") << name;
-    EXPECT_TRUE(name == "jit.luac" || script->find(kWide) != nullptr) << name;
+    EXPECT_NE(script->find(kWide), nullptr) << name;
     const Literal* url = script->find(kUrl);
     ASSERT_NE(url, nullptr) << name;
     EXPECT_EQ(url->role, Role::kValue) << name;
@@ -96,6 +96,17 @@ TEST(Scripts, WhatIsNoScriptIsSaidToBeUnread) {
   EXPECT_THAT(read("main.jsc", "\x81\x02\x03")->problem(), HasSubstr("encrypted"));
   EXPECT_THAT(read("a", files().at("96.hbc").substr(0, 150))->problem(), HasSubstr("cut short"));
   EXPECT_EQ(read("libapp.so", "\177ELF and nothing else"), nullptr);
+}
+
+TEST(Scripts, TextIsReadWhateverItsFirstBytesResemble) {
+  const std::string code = fmt::format("fetch('{}')", kUrl);
+  std::string wide = "\xff\xfe";
+  for (const char c : code) wide += {c, '\0'};
+  for (const std::string& text : {"MZ=1;" + code, "OggS=1;" + code, "/*\1*/" + code, wide}) {
+    const auto script = read("a.js", text);
+    ASSERT_NE(script, nullptr) << text;
+    EXPECT_NE(script->find(kUrl), nullptr) << text;
+  }
 }
 
 TEST(Hermes, AFunctionIsListedAlikeInEveryVersion) {
@@ -162,6 +173,19 @@ TEST(Lexer, QuotesInCommentsAndExpressionsOpenNoString) {
   EXPECT_THAT(
       values(R"html(Don't <a onclick="go('b')"><SCRIPT>x<y?"c":0</Script>"d")html", Syntax::kHtml),
       ElementsAre("b", "c"));
+}
+
+TEST(Lexer, NoSlashOrLineEndHidesTheRestOfTheFile) {
+  EXPECT_THAT(values(R"(if(f(a))/"/.test(b);c=d.in/2+"x"+e(1)/"y")"), ElementsAre("x", "y"));
+  EXPECT_THAT(values("// a\rf('x') // b\u2028f('y')"), ElementsAre("x", "y"));
+  EXPECT_THAT(values(R"(a={}/"/"+f("https://a.invalid"),g("z"))"),
+              testing::IsSupersetOf({"https://a.invalid", "z"}));
+}
+
+TEST(Lexer, AnAttributeNeedsNoQuotes) {
+  EXPECT_THAT(
+      values("<form action=//a.invalid/b id = 'c' d'e onsubmit=go('f')><a b=", Syntax::kHtml),
+      ElementsAre("//a.invalid/b", "c", "f"));
 }
 
 TEST(Source, MinifiedTextIsCutIntoPartsThatLoseNothing) {

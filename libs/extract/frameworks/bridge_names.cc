@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "apk/xml.h"
+#include "base/byte_reader.h"
 #include "base/split.h"
 
 namespace tripod::extract {
@@ -11,34 +11,10 @@ namespace {
 using program::MethodId;
 using program::TypeId;
 
-constexpr std::uint64_t kMaxConfigBytes = 1 << 20;
 constexpr std::uint32_t kMaxAnnotations = 16;
 constexpr std::uint8_t kStringValue = 0x17;
 
-std::string_view attribute(const apk::XmlElement& element, std::string_view name) {
-  const apk::XmlAttribute* found = element.find("", name);
-  return found == nullptr ? "" : found->raw.value_or(found->value.text);
-}
-
 }  // namespace
-
-std::map<TypeId, std::string> configured_names(LoadedApp& app) {
-  std::map<TypeId, std::string> names;
-  const auto file = std::ranges::find(app.files(), "res/xml/config.xml", &pb::FileEntry::name);
-  if (file == app.files().end() || file->size() > kMaxConfigBytes) return names;
-  Notes unwanted;
-  const auto config = app.package().read(file->name()).and_then([&](const Buffer& content) {
-    return apk::parse_binary_xml(content, {unwanted, file->name()});
-  });
-  if (!config) return names;
-  std::string_view feature;
-  for (const apk::XmlElement& element : config->elements) {
-    if (element.name == "feature") feature = attribute(element, "name");
-    if (element.name == "param" && attribute(element, "name").ends_with("package"))
-      names.emplace(app.hierarchy().find_java(attribute(element, "value")), feature.substr(0, 200));
-  }
-  return names;
-}
 
 std::string_view annotated_name(const program::Class& defined) {
   const dex::DexFile& file = defined.dex->file;

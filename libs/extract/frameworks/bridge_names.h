@@ -1,14 +1,9 @@
 // What scripts call a plugin, where that is not in its code.
 #pragma once
 
-#include <map>
-
 #include "extract/loaded_app.h"
 
 namespace tripod::extract {
-
-// By class, from the features of Cordova's config.xml.
-std::map<program::TypeId, std::string> configured_names(LoadedApp& app);
 
 // From an annotation such as @CapacitorPlugin(name = "Camera"); empty if the class has none.
 std::string_view annotated_name(const program::Class& defined);

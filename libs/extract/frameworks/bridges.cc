@@ -4,6 +4,7 @@
 #include <ranges>
 #include <set>
 
+#include "extract/frameworks/borrowed_names.h"
 #include "extract/frameworks/bridge_names.h"
 #include "extract/indicators/words.h"
 
@@ -17,6 +18,7 @@ using Sort = pb::FrameworkProfile::Bridge;
 constexpr std::size_t kMaxBridges = 500;
 constexpr std::size_t kMaxEntries = 200;
 constexpr std::size_t kMaxAliases = 8;
+constexpr std::size_t kMaxOffered = 40;
 constexpr std::size_t kMaxNameBytes = 200;
 constexpr std::size_t kMaxMakers = 8;
 
@@ -30,8 +32,10 @@ class BridgeFinder {
     if (profile.id() == "flutter") {
       add_flutter(profile.bridges(0));
     } else if (!profile.bridges().empty()) {
-      configured_ = configured_names(app_);
-      for (const Sort& sort : profile.bridges()) add_plugins(sort);
+      for (const auto& [java_class, service] : framework_.services)
+        configured_.emplace(hierarchy_.find_java(java_class), service.substr(0, kMaxNameBytes));
+      for (const Sort& sort : profile.bridges())
+        sort.base().empty() ? add_interfaces(sort) : add_plugins(sort);
     }
     if (profile.reflective()) {
       for (const ScriptFile& file : framework_.scripts) add_named_classes(file);
@@ -46,6 +50,7 @@ class BridgeFinder {
         return bridge.name.starts_with(start) || descriptor.starts_with(start);
       });
     }
+    unmask_borrowed_names(app_, bridges_);
     return std::move(bridges_);
   }
 
@@ -139,10 +144,28 @@ class BridgeFinder {
         bridge->name = found->second;
       // One that offers nothing, and that no configuration names, is a view or a part of the
       // runtime.
-      if (bridge->entries.empty() && bridge->name.empty()) {
+      if (bridge->entries.empty() && (bridge->name.empty() || !sort.name_getter().empty())) {
         bridges_.pop_back();
       } else if (!sort.name_getter().empty()) {
         bridge->name = name_from(methods_named(type, base, sort.name_getter()));
+      }
+    }
+  }
+
+  // The app's code makes these and names them as it runs, so a script is known to use one by the
+  // names of its methods.
+  void add_interfaces(const Sort& sort) {
+    for (const program::Class& defined : program_.classes()) {
+      if (app_.ownership().is_library(defined.type)) continue;
+      Bridge* bridge = nullptr;
+      for (const auto& [method, type] : program_.annotations(defined)) {
+        if (!program_.descriptor(type).ends_with(sort.annotation())) continue;
+        if (bridge == nullptr) bridge = add(defined.type);
+        if (bridge == nullptr || bridge->entries.size() == kMaxEntries) break;
+        bridge->is_root = false;
+        bridge->entries.push_back(method);
+        bridge->actions.emplace_back(name_of(method).substr(0, kMaxNameBytes));
+        if (bridge->aliases.size() < kMaxOffered) bridge->aliases.push_back(bridge->actions.back());
       }
     }
   }
@@ -283,7 +306,7 @@ std::vector<Bridge> find_bridges(LoadedApp& app, const Framework& framework) {
 std::vector<program::Root> roots_of(const Frameworks& frameworks) {
   std::vector<program::Root> roots;
   for (const Bridge& bridge : frameworks.bridges | std::views::join) {
-    if (bridge.library) continue;
+    if (bridge.library || !bridge.is_root) continue;
     if (bridge.is_plugin) roots.push_back({pb::Entry::script, bridge.type});
     for (const MethodId entry : bridge.entries)
       roots.push_back({pb::Entry::script, bridge.type, entry});

@@ -13,7 +13,8 @@ struct Bridge {
   std::vector<std::string> actions;        // The names of what it offers.
   std::vector<program::MethodId> entries;  // The methods that the framework calls for a script.
   bool is_plugin = true;                   // The framework makes its instance.
-  bool library = false;
+  bool library = false;                    // It comes with the framework.
+  bool is_root = true;                     // Only the framework shows that it is used.
 };
 
 // Needs no call graph, since that starts at their entries.

@@ -5,6 +5,7 @@
 #include "base/split.h"
 #include "base/text.h"
 #include "extract/citations.h"
+#include "extract/frameworks/borrowed_names.h"
 #include "extract/frameworks/frameworks.h"
 #include "extract/indicators/words.h"
 
@@ -47,7 +48,12 @@ std::string folded(std::string_view name) {
 class Describer {
  public:
   Describer(LoadedApp& app, std::span<const CatalogueUse> uses)
-      : app_(app), uses_(uses), citations_(app) {}
+      : app_(app), uses_(uses), citations_(app) {
+    for (const pb::Capability& capability : app.catalogue().capabilities()) {
+      if (capability.weight() > 0 && is_possible(capability, app.package().app()))
+        possible_.insert(&capability);
+    }
+  }
 
   Described describe(const Framework& framework, std::span<const Bridge> bridges) {
     Described described;
@@ -103,7 +109,6 @@ class Describer {
     Described::Bridge described;
     described.set_name(shown(bridge.name));
     described.set_java_class(app_.program().type_name(bridge.type));
-    described.set_library(bridge.library);
     for (const std::string& action : std::set(bridge.actions.begin(), bridge.actions.end())) {
       if (std::cmp_less(described.methods_size(), kMaxActions))
         described.add_methods(shown(action));
@@ -112,9 +117,10 @@ class Describer {
     for (const MethodId method : behind(bridge)) {
       for (const CatalogueUse& use :
            std::ranges::equal_range(uses_, method, {}, &CatalogueUse::method)) {
-        if (use.capability->weight() > 0) abilities.emplace(use.capability, &use);
+        if (possible_.contains(use.capability)) abilities.emplace(use.capability, &use);
       }
     }
+    described.set_library(bridge.library);
     for (const auto& [capability, use] : abilities)
       add_ability(*capability, citations_.cite(use->method, use->offset), described);
     std::vector<std::string> names = bridge.aliases;
@@ -210,6 +216,7 @@ class Describer {
   LoadedApp& app_;
   std::span<const CatalogueUse> uses_;
   Citations citations_;
+  std::set<const pb::Capability*> possible_;
 };
 
 }  // namespace
@@ -217,6 +224,7 @@ class Describer {
 std::vector<Described> describe_frameworks(LoadedApp& app, std::span<const CatalogueUse> uses) {
   std::vector<Described> described = find_packers(app);
   const Frameworks& frameworks = app.frameworks();
+  if (frameworks.found.empty()) return described;
   Describer describer(app, uses);
   for (std::size_t i = 0; i < frameworks.found.size(); ++i)
     described.push_back(describer.describe(frameworks.found[i], frameworks.bridges[i]));

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "apk/abi.h"
+#include "extract/frameworks/cordova_config.h"
+#include "extract/frameworks/pages.h"
 #include "extract/indicators/words.h"
 #include "extract/loaded_app.h"
 #include "scripts/open.h"
@@ -18,15 +21,10 @@ using Profile = pb::FrameworkProfile;
 using Sign = pb::AppFramework::Sign;
 
 constexpr std::uint64_t kMaxBytes = std::uint64_t{256} << 20;
+// For what is unpacked or found in them.
+constexpr std::uint64_t kMaxFootprint = std::uint64_t{512} << 20;
 constexpr std::size_t kMaxFiles = 10'000;
 constexpr std::size_t kMaxSigns = 6;
-
-Sign sign(std::string where, std::string what) {
-  Sign made;
-  made.set_where(std::move(where));
-  made.set_what(std::move(what));
-  return made;
-}
 
 std::string_view base_name(std::string_view file) { return file.substr(file.rfind('/') + 1); }
 
@@ -60,37 +58,71 @@ class Finder {
       found.signs.push_back(sign(program.method_name(program.sites(id)[0].method),
                                  fmt::format("loads \"{}\", as its runtime does", text)));
     }
+    if (profile.incidental() && !add_page_loader(found)) return std::nullopt;
+    const auto is_proven = [&] {
+      return profile.incidental() ? !found.scripts.empty() : !found.signs.empty();
+    };
     for (const Profile::Source& source : profile.sources()) {
-      const bool is_due = source.proves() || !found.signs.empty();
+      const bool is_due = source.proves() || is_proven();
       if (is_due && (!source.last_resort() || found.scripts.empty())) gather(source, found);
     }
-    if (found.signs.empty()) return std::nullopt;
+    if (!is_proven()) return std::nullopt;
+    if (profile.configured()) read_cordova_config(app_, found);
     std::ranges::stable_sort(found.scripts, {}, &ScriptFile::library);
     return found;
   }
 
  private:
-  void gather(const Profile::Source& source, Framework& found) {
+  std::vector<const pb::FileEntry*> files_of(const Profile::Source& source) const {
     std::vector<const pb::FileEntry*> wanted;
     for (const pb::FileEntry& file : files_) {
       if (fits(source, file) && !taken_.contains(&file)) wanted.push_back(&file);
     }
+    return wanted;
+  }
+
+  bool add_page_loader(Framework& found) {
+    const auto may_prove = [&](const Profile::Source& source) {
+      return source.proves() && !files_of(source).empty();
+    };
+    if (std::ranges::none_of(found.profile->sources(), may_prove)) return false;
+    const std::optional<Sign> loader = page_loader(app_);
+    if (loader) found.signs.push_back(*loader);
+    return loader.has_value();
+  }
+
+  void gather(const Profile::Source& source, Framework& found) {
+    std::vector<const pb::FileEntry*> wanted = files_of(source);
     // The smallest first, so that one large file cannot hide the rest.
     std::ranges::stable_sort(wanted, {}, [](const pb::FileEntry* file) {
-      return std::pair(file->type() == "elf" && !contains(file->name(), "arm64"), file->size());
+      return std::pair(file->type() == "elf" ? apk::split_abi(file->name()).first : 0,
+                       file->size());
     });
     for (const pb::FileEntry* file : wanted) {
-      // Of a library, the copy for one processor is enough.
-      if (file->type() == "elf" && libraries_.contains(base_name(file->name()))) continue;
-      if (const Result<> added = add(source, *file, found); !added)
-        app_.notes().major_gap("unread-script", file->name(), added.error().message);
+      if (is_copy(*file)) continue;
+      const Result<> added = add(source, *file, found);
+      // A file that only might have been a page is no reason to doubt the app.
+      const bool is_major = !found.profile->incidental() || !source.endings().empty();
+      if (!added) {
+        (app_.notes().*(is_major ? &Notes::major_gap : &Notes::gap))("unread-script", file->name(),
+                                                                     added.error().message);
+      }
     }
   }
 
+  // Of a library, the copy for one processor is enough. A namesake for the same one is no copy.
+  bool is_copy(const pb::FileEntry& file) const {
+    if (file.type() != "elf") return false;
+    const auto [abi, name] = apk::split_abi(file.name());
+    const auto known = libraries_.find(name);
+    return known != libraries_.end() && known->second < abi;
+  }
+
   Result<> add(const Profile::Source& source, const pb::FileEntry& file, Framework& found) {
-    if (read_ == kMaxFiles || file.size() > kMaxBytes - bytes_) {
+    if (read_ == kMaxFiles || file.size() > kMaxBytes - bytes_ || footprint_ > kMaxFootprint) {
       taken_.insert(&file);
-      return fail("an app has a budget of {} MiB in {} scripts", kMaxBytes >> 20, kMaxFiles);
+      return fail("an app has a budget of {} MiB in {} scripts, and of {} MiB for what they hold",
+                  kMaxBytes >> 20, kMaxFiles, kMaxFootprint >> 20);
     }
     ++read_;
     bytes_ += file.size();
@@ -103,12 +135,14 @@ class Finder {
     std::unique_ptr<scripts::Script> script = scripts::open(file.name(), content);
     if (!script && !is_marked) return {};
     taken_.insert(&file);
-    if (file.type() == "elf") libraries_.insert(base_name(file.name()));
+    if (const auto [abi, name] = apk::split_abi(file.name()); file.type() == "elf")
+      libraries_.emplace(name, abi);
     if (source.proves() && found.signs.size() < kMaxSigns) {
       found.signs.push_back(sign(
           file.name(), is_marked ? "holds " + scripts::quote(*mark) : "holds " + script->format()));
     }
     if (!script) return {};
+    footprint_ += script->footprint();
     const auto& parts = script->parts();
     const bool is_library = ends_with_any(file.name(), found.profile->library_files()) ||
                             (!parts.empty() && std::ranges::all_of(parts, &scripts::Part::library));
@@ -119,12 +153,20 @@ class Finder {
   LoadedApp& app_;
   const std::vector<pb::FileEntry>& files_;
   std::set<const pb::FileEntry*> taken_;
-  std::set<std::string_view> libraries_;
+  std::map<std::string, std::size_t> libraries_;  // With the rank of the processor.
   std::uint64_t bytes_ = 0;
+  std::uint64_t footprint_ = 0;
   std::size_t read_ = 0;
 };
 
 }  // namespace
+
+Sign sign(std::string where, std::string what) {
+  Sign made;
+  made.set_where(std::move(where));
+  made.set_what(std::move(what));
+  return made;
+}
 
 const pb::FrameworkProfiles& framework_profiles() {
   static const pb::FrameworkProfiles kProfiles = [] {

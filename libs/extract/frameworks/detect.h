@@ -1,6 +1,7 @@
 // Which frameworks an app is built on, and which packers wrap it.
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include "proto/app_frameworks.pb.h"
@@ -31,8 +32,11 @@ struct ScriptFile {
 struct Framework {
   const pb::FrameworkProfile* profile = nullptr;
   std::vector<pb::AppFramework::Sign> signs;
-  std::vector<ScriptFile> scripts;  // The app's own first.
+  std::vector<ScriptFile> scripts;              // The app's own first.
+  std::map<std::string, std::string> services;  // What a configuration calls each Java class.
 };
+
+pb::AppFramework::Sign sign(std::string where, std::string what);
 
 // Reads their scripts too, within a budget, and notes those that it could not. It reads no file of
 // an app that has no sign of any.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "extract/frameworks/frameworks.h"
+#include "extract/frameworks/pages.h"
 #include "extract/string_matcher.h"
 
 namespace tripod::extract {
@@ -12,6 +13,8 @@ constexpr int kListedScripts = 20;
 constexpr int kListedBridges = 100;
 // Lighter strings, such as "su", mean something only where Java code can act on them.
 constexpr std::uint32_t kTellingWeight = 6;
+// No library holds one of these, whatever its file is called.
+constexpr std::uint32_t kDamningWeight = 8;
 constexpr std::uint32_t kSensitiveWeight = 5;
 constexpr std::size_t kMaxUsesEach = 40;
 
@@ -20,19 +23,25 @@ class ScriptFacts {
  public:
   explicit ScriptFacts(LoadedApp& app) : app_(app), matcher_(app.catalogue(), app.notes()) {}
 
-  void add_strings(const ScriptFile& file) {
+  // Whether one of them is seldom honest.
+  bool add_strings(const ScriptFile& file) {
+    bool has_damning = false;
     for (const scripts::Literal& literal : file.script->literals()) {
-      if (literal.role != scripts::Role::kValue) continue;
+      if (!literal.may_be_data()) continue;
       matcher_.match(literal.text, [&](const pb::Capability* capability, auto) {
         const scripts::Place place = literal.uses()[0];
+        const bool is_damning = capability->weight() >= kDamningWeight;
+        has_damning |= is_damning;
         if (capability->weight() < kTellingWeight || !has_room(capability->id())) return;
         add(capability->id(), bounded_value(literal.text), file.cite(literal, place),
-            file.is_library(place));
+            file.is_library(place) && !is_damning);
       });
     }
+    return has_damning;
   }
 
-  void add_bridge(const pb::AppFramework::Bridge& bridge) {
+  // Whether a script names it, and it gives sensitive access.
+  bool add_bridge(const pb::AppFramework::Bridge& bridge) {
     std::vector<std::string_view> sensitive;
     for (const pb::AppFramework::Ability& ability : bridge.abilities()) {
       const auto& all = app_.catalogue().capabilities();
@@ -41,10 +50,11 @@ class ScriptFacts {
         sensitive.emplace_back(ability.capability());
     }
     for (const pb::CodePoint& use : bridge.uses()) {
-      if (sensitive.empty() || !has_room("script.bridge")) return;
+      if (sensitive.empty() || !has_room("script.bridge")) break;
       add("script.bridge", fmt::format("{}: {}", bridge.name(), fmt::join(sensitive, " ")), use,
           bridge.library());
     }
+    return !sensitive.empty() && !bridge.uses().empty();
   }
 
   void move_to(pb::Bundle& bundle) && {
@@ -77,16 +87,17 @@ class ScriptFacts {
 };
 
 void note_unread(const pb::FrameworkProfile& profile, const pb::AppFramework& framework,
-                 Notes& notes) {
+                 bool is_main, Notes& notes) {
   bool has_strings = false;
   for (const pb::AppFramework::Script& script : framework.scripts()) {
     has_strings |= script.strings() > 0 && !script.library();
     if (!script.problem().empty()) notes.gap("unread-script", script.file(), script.problem());
   }
-  notes.major_gap(
+  (notes.*(is_main ? &Notes::major_gap : &Notes::gap))(
       "foreign-logic",
       framework.scripts().empty() ? framework.signs(0).where() : framework.scripts(0).file(),
-      fmt::format("the app's logic is {} on {}, {}", profile.logic(), profile.name(),
+      fmt::format("{}the app's logic is {} on {}, {}", profile.incidental() ? "some of " : "",
+                  profile.logic(), profile.name(),
                   has_strings
                       ? "whose strings and bridges were read, but not what it does with them"
                       : "and no script of its own could be read"));
@@ -108,9 +119,12 @@ void add_framework_facts(LoadedApp& app, std::span<const CatalogueUse> uses, pb:
                             fmt::format("the app is packed with {}, which hides code until it runs",
                                         framework.name()));
     } else if (facts) {
-      for (const ScriptFile& file : next->scripts) facts->add_strings(file);
-      for (const pb::AppFramework::Bridge& bridge : framework.bridges()) facts->add_bridge(bridge);
-      note_unread(*next++->profile, framework, app.notes());
+      const Framework& source = *next++;
+      bool is_main = !source.profile->incidental() || is_shell_for(app, source);
+      for (const ScriptFile& file : source.scripts) is_main |= facts->add_strings(file);
+      for (const pb::AppFramework::Bridge& bridge : framework.bridges())
+        is_main |= facts->add_bridge(bridge);
+      note_unread(*source.profile, framework, is_main, app.notes());
     }
     keep_first(*framework.mutable_scripts(), kListedScripts);
     keep_first(*framework.mutable_bridges(), kListedBridges);
