@@ -4,7 +4,9 @@
 #include <charconv>
 #include <utility>
 
+#include "base/ascii.h"
 #include "base/lower_case.h"
+#include "base/utf8.h"
 
 namespace tripod::scripts {
 namespace {
@@ -15,8 +17,7 @@ constexpr std::size_t kLeastName = 3;
 constexpr std::size_t kMaxNesting = 1000;
 
 bool is_word(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
-         c == '$' || static_cast<std::uint8_t>(c) >= 0x80;
+  return is_alphanumeric(c) || c == '_' || c == '$' || static_cast<std::uint8_t>(c) >= 0x80;
 }
 
 // Where `mark` next stands, or else the end.
@@ -251,8 +252,8 @@ std::uint32_t take_number(std::string_view& raw, std::size_t digits, int base) {
 }
 
 void append_character(std::uint32_t code, std::string& out) {
-  if (code > 0xffff) append_unit(0xd800 | ((code - 0x10000) >> 10 & 0x3ff), out);
-  append_unit(code > 0xffff ? 0xdc00 | (code & 0x3ff) : code, out);
+  if (code > 0xffff) append_unit(out, 0xd800 | ((code - 0x10000) >> 10 & 0x3ff));
+  append_unit(out, code > 0xffff ? 0xdc00 | (code & 0x3ff) : code);
 }
 
 // `raw` starts after a backslash, and loses the escape.
@@ -273,7 +274,7 @@ void take_escape(std::string_view& raw, Syntax syntax, std::string& out) {
   } else if (c == 'x' && is_lua) {
     out += static_cast<char>(take_number(raw, 2, 16));
   } else if (c == 'u' || c == 'x') {
-    append_unit(take_number(raw, c == 'u' ? 4 : 2, 16), out);
+    append_unit(out, take_number(raw, c == 'u' ? 4 : 2, 16));
   } else if (const std::size_t letter = kLetters.find(c); letter != std::string_view::npos) {
     out += kControls[letter];
   } else if (c != '\n' && c != '\r') {

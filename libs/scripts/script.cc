@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "base/utf8.h"
 
 namespace tripod::scripts {
 namespace {
@@ -122,16 +123,10 @@ void Script::add_row(std::string_view table, Id id, std::uint32_t offset, Role r
 
 std::string quote(std::string_view text) { return '"' + bounded(text, kMaxQuoteBytes) + '"'; }
 
-void append_unit(std::uint32_t unit, std::string& out) {
-  if (unit >= 0x800) out += static_cast<char>(0xe0 | (unit >> 12 & 0xf));
-  if (unit >= 0x80) out += static_cast<char>((unit >= 0x800 ? 0x80 : 0xc0) | (unit >> 6 & 0x3f));
-  out += static_cast<char>(unit >= 0x80 ? 0x80 | (unit & 0x3f) : unit);
-}
-
 std::string from_units(Bytes units, std::size_t width) {
   std::string text;
   for (std::size_t at = 0; at + width <= units.size(); at += width)
-    append_unit(units[at] | (width == 2 ? units[at + 1] << 8 : 0), text);
+    append_unit(text, units[at] | (width == 2 ? units[at + 1] << 8 : 0));
   return text;
 }
 

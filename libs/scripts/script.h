@@ -128,6 +128,5 @@ std::string quote(std::string_view text);
 
 // As to_utf8 reads it. `width` is 1 for Latin-1 and 2 for UTF-16.
 std::string from_units(Bytes units, std::size_t width);
-void append_unit(std::uint32_t unit, std::string& out);
 
 }  // namespace tripod::scripts

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "base/utf8.h"
 #include "scripts/lexer.h"
 
 namespace tripod::scripts {
@@ -21,7 +22,7 @@ std::size_t line_size(std::string_view text) {
     if (cut != most.end()) return cut + 1 - most.begin();
   }
   std::size_t size = kLongLine;
-  while (size > kShortLine && (text[size] & 0xc0) == 0x80) --size;
+  while (size > kShortLine && is_continuation(text[size])) --size;
   return size;
 }
 
