@@ -13,6 +13,17 @@ from rig import ROOT
 
 FIXTURES = ROOT / "tests" / "fixtures"
 TARGETS = {"ELF": "elf-arm64", "PE": "pe-x64", "Mach-O": "macho-arm64"}
+# These scripts are a framework's only beside its engine.
+ENGINES = {
+    "assets/src/main.lua": (
+        "lib/arm64-v8a/libcocos2dlua.so",
+        b"\x7fELF\2\1\1".ljust(64, b"\0") + b"Java_org_cocos2dx_lib_",
+    ),
+    "assets/www/index.js": (
+        "assets/www/cordova.js",
+        b'PLATFORM_VERSION_BUILD_LABEL "cordova/exec"',
+    ),
+}
 
 
 def from_tests(folder: str, name: str) -> Any:
@@ -64,7 +75,7 @@ def scripts(strings: int) -> dict[str, tuple[str, bytes]]:
         "Flutter": ("lib/arm64-v8a/libapp.so", formats.dart_snapshot(True, texts)),
         "IL2CPP": ("assets/global-metadata.dat", formats.il2cpp(31, texts)),
         ".NET": ("assemblies/assemblies.blob", formats.assembly_store() + assemblies),
-        "Cordova": ("assets/www/cordova.js", calls),
+        "Cordova": ("assets/www/index.js", calls),
         "Cocos": ("assets/src/main.lua", formats.lua() + calls),
     }
 
@@ -72,10 +83,8 @@ def scripts(strings: int) -> dict[str, tuple[str, bytes]]:
 def with_file(app: Path, name: str, content: bytes, output: Path) -> Path:
     with zipfile.ZipFile(shutil.copyfile(app, output), "a", zipfile.ZIP_DEFLATED) as package:
         package.writestr(name, content)
-        if name.endswith(".lua"):
-            # A script is Cocos's only beside the engine.
-            engine = b"\x7fELF\2\1\1".ljust(64, b"\0") + b"Java_org_cocos2dx_lib_"
-            package.writestr("lib/arm64-v8a/libcocos2dlua.so", engine)
+        if engine := ENGINES.get(name):
+            package.writestr(*engine)
     return output
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from containers import containers
-from cost import BUILD, Cost, Trial, cold, tripod
+from cost import BUILD, Cost, Trial, cold, measure, tripod
 from desk import Desk, open_desk
 from multiply import multiply
 from rig import ROOT, Rig, variant
@@ -212,6 +212,12 @@ def store_scene(apps: list[Path], reports: int) -> Scene:
             rig.tripod("export", export)
             rig.tripod("backup", backup)
             numbers = itertools.count()
+
+            def prune() -> Cost:
+                other = Rig(folder / f"pruned{next(numbers)}")
+                other.tripod("restore", backup)
+                return measure(tripod("prune", "--reports", "1d"), other.env)
+
             yield {
                 "list, a page": desk.command("list", "--limit", 50),
                 "list, all": desk.command("list"),
@@ -227,6 +233,7 @@ def store_scene(apps: list[Path], reports: int) -> Scene:
                 "batch, the list": desk.command("batch"),
                 "rescore": desk.command("rescore"),
                 "prune --dry-run": desk.command("prune", "--dry-run", "--reports", "1d"),
+                "prune, cold": prune,
                 "export": desk.command("export", "-"),
                 "import, cold": cold(tripod("import", export)),
                 "backup": desk.command("backup", lambda: folder / f"backup{next(numbers)}"),

@@ -29,6 +29,8 @@ Result<pid_t> launch(std::string_view program, const google::protobuf::MessageLi
   descriptors.insert(descriptors.begin(), input.get());
   std::vector<std::string> environment = environment_for_children();
   if (std::getenv(kTunables) == nullptr) environment.emplace_back(kHeapTuning);
+  if (std::getenv(kBlasThreads) == nullptr)
+    environment.push_back(fmt::format("{}=1", kBlasThreads));
   return spawn({sibling_program(program), std::string(kLaunched)},
                {.descriptors = std::move(descriptors),
                 .environment = std::move(environment),
@@ -40,6 +42,8 @@ bool was_launched(int argc, char** argv, google::protobuf::MessageLite& message)
   const char* tuning = std::getenv(kTunables);
   if (tuning != nullptr && kHeapTuning == fmt::format("{}={}", kTunables, tuning))
     unsetenv(kTunables);
+  const char* threads = std::getenv(kBlasThreads);
+  if (threads != nullptr && std::string_view(threads) == "1") unsetenv(kBlasThreads);
   return argc == 2 && argv[1] == kLaunched && message.ParseFromFileDescriptor(STDIN_FILENO);
 }
 

@@ -37,4 +37,8 @@ bool die_with(pid_t parent);
 // What another process may be told of our settings.
 pb::Settings without_secrets(pb::Settings settings);
 
+// As it is loaded, OpenBLAS starts a thread for each core, and they spin. We never give them work,
+// so our programs are started with this set to 1.
+inline constexpr const char* kBlasThreads = "OPENBLAS_NUM_THREADS";
+
 }  // namespace tripod::bus

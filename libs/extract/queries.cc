@@ -154,19 +154,23 @@ class Responder {
 
   Result<> name_classes() {
     const program::Program& program = app_.program();
-    std::vector<program::TypeId> types;
-    for (const program::Class& defined : program.classes()) types.push_back(defined.type);
     std::vector<bool> authored(program.type_count());
     for (const program::Class* written :
          program::authored_classes(app_.hierarchy(), app_.ownership(), app_.package().app())) {
       authored[written->type.value] = true;
     }
-    std::ranges::sort(types, {}, [&](program::TypeId type) {
+    std::vector<std::tuple<bool, bool, std::string_view, program::TypeId>> ranked;
+    for (const program::Class& defined : program.classes()) {
+      const program::TypeId type = defined.type;
       // R8 defines stubs of the platform's newer classes.
       const bool borrowed = app_.ownership().is_library(type) || app_.hierarchy().is_platform(type);
-      return std::tuple(borrowed, !authored[type.value], program.descriptor(type));
-    });
-    for (const program::TypeId type : page(types)) answer_.add_names(program.type_name(type));
+      ranked.emplace_back(borrowed, !authored[type.value], program.descriptor(type), type);
+    }
+    const auto shown = page(ranked);
+    const auto end = ranked.begin() + (shown.data() - ranked.data()) + std::ssize(shown);
+    std::ranges::nth_element(ranked, end);
+    std::ranges::sort(ranked.begin(), end);
+    for (const auto& entry : shown) answer_.add_names(program.type_name(std::get<3>(entry)));
     return {};
   }
 

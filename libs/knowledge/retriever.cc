@@ -8,9 +8,7 @@
 #include <set>
 
 #include "knowledge/field.h"
-
-// omp.h comes with g++, where Clang's tools do not find it.
-extern "C" void omp_set_num_threads(int count);
+#include "knowledge/one_thread.h"
 
 namespace tripod::knowledge {
 namespace {
@@ -31,7 +29,7 @@ std::vector<float> products(const faiss::Index& index, const std::vector<float>&
   const auto size = static_cast<std::size_t>(index.ntotal);
   std::vector<float> sorted(size);
   std::vector<Count> rows(size);
-  omp_set_num_threads(1);  // Otherwise each calling thread starts a team for one short loop.
+  search_on_this_thread();
   index.search(1, query.data(), index.ntotal, sorted.data(), rows.data());
   std::vector<float> scores(size);
   for (std::size_t i = 0; i < size && rows[i] >= 0; ++i) scores[rows[i]] = sorted[i];

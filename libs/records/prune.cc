@@ -1,5 +1,6 @@
 #include "records/prune.h"
 
+#include <google/protobuf/unknown_field_set.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -30,12 +31,24 @@ constexpr std::size_t kCallBytesAtOnce = 2 << 20;
 // The database is rewritten once this fraction of it is waste.
 constexpr std::uint64_t kWasteShare = 10;
 
+// Parsing the whole report would be most of what pruning costs.
+Result<bool> has_exchanges(const store::Store& store, const std::string& sha256) {
+  const std::uint32_t revision = TRIPOD_TRY(store.get(store::kListings, sha256)).revision();
+  const store::Unparsed report =
+      TRIPOD_TRY(store.get(store::unparsed(store::kReports), store::numbered(sha256, revision)));
+  google::protobuf::UnknownFieldSet fields;
+  if (!fields.ParseFromString(report.bytes)) return fail("the report of {} is damaged", sha256);
+  for (int at = 0; at < fields.field_count(); ++at) {
+    if (fields.field(at).number() == pb::Report::kExchangesFieldNumber) return true;
+  }
+  return false;
+}
+
 Result<bool> must_keep(const store::Store& store, const std::string& sha256) {
   for (const auto& [id, job] : TRIPOD_TRY(store.scan(store::kJobs, {sha256}))) {
     if (job.state() == pb::Job::running || job.conversation()) return true;
   }
-  return TRIPOD_TRY(has_case(store, sha256)) ||
-         !TRIPOD_TRY(store::read_current(store, sha256)).exchanges().empty();
+  return TRIPOD_TRY(has_case(store, sha256)) || TRIPOD_TRY(has_exchanges(store, sha256));
 }
 
 void add_item(pb::Pruned& pruned, const Request& request, const std::string& sha256,
@@ -47,14 +60,18 @@ void add_item(pb::Pruned& pruned, const Request& request, const std::string& sha
   item.set_bytes(item.bytes() + bytes);
 }
 
-// Returns how many bytes that frees, near enough.
-Result<std::uint64_t> forget_sample(store::Batch& batch, const std::string& sha256) {
-  using store::unparsed;
+Result<> unlist_sample(store::Batch& batch, const std::string& sha256) {
   TRIPOD_TRY(store::index_report(batch, sha256, {}));
   TRIPOD_TRY(store::forget_sightings(batch, sha256));
   for (const std::string& id : TRIPOD_TRY(batch.store().keys(store::kJobs, {sha256}))) {
     TRIPOD_TRY(jobs::erase_job(batch, id));
   }
+  return {};
+}
+
+// Returns how many bytes that frees, near enough.
+Result<std::uint64_t> erase_records(store::Batch& batch, const std::string& sha256) {
+  using store::unparsed;
   std::uint64_t bytes = 0;
   for (const auto table :
        {unparsed(store::kReports), unparsed(store::kMembers), unparsed(store::kListings),
@@ -80,7 +97,8 @@ Result<pb::Pruned> prune_reports(store::Batch& batch, const Request& request) {
       pruned.set_kept(pruned.kept() + 1);
       continue;
     }
-    add_item(pruned, request, sha256, TRIPOD_TRY(forget_sample(batch, sha256)));
+    if (!request.dry_run()) TRIPOD_TRY(unlist_sample(batch, sha256));
+    add_item(pruned, request, sha256, TRIPOD_TRY(erase_records(batch, sha256)));
   }
   return pruned;
 }

@@ -16,6 +16,7 @@
 #include "base/process.h"
 #include "base/split.h"
 #include "base/variables.h"
+#include "bus/launch.h"
 #include "client/cited_code.h"
 #include "client/session.h"
 
@@ -201,6 +202,7 @@ class CommandLine {
 
   [[noreturn]] void hand_to_tools() const {
     const std::filesystem::path program = sibling_program("tripod-tools");
+    setenv(bus::kBlasThreads, "1", /*replace=*/0);
     execv(program.c_str(), argv_);
     Output::note(fail_errno("cannot run " + program.native()).value().message);
     _exit(kExitError);

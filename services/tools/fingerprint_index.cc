@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+#include "knowledge/one_thread.h"
 #include "proto/similar.pb.h"
 #include "verdict/kinship.h"
 
@@ -79,6 +80,7 @@ std::vector<FingerprintIndex::Match> FingerprintIndex::nearest(std::string_view 
   std::vector<std::int64_t> found(count);
   std::vector<int> distances(count);
   faiss::int_maxheap_array_t heap{1, count, found.data(), distances.data()};
+  knowledge::search_on_this_thread();
   faiss::hammings_knn_hc(&heap, as_bytes(fingerprint).data(), codes_.bytes().data(), rows,
                          kFingerprintBytes, 1);
   std::vector<Match> matches;

@@ -321,6 +321,14 @@ TEST(Prune, LeavesNoTraceOfTheOldButKeepsWhatIsSeenAgainOrNoted) {
   EXPECT_EQ(digest.batch().pruned(), 1);
 }
 
+TEST(Prune, KeepsAReportThatHoldsWhatAQuestionFound) {
+  Shelf shelf;
+  shelf.add("asked", "exchanges: [{question: why}]");
+  shelf.add("plain", "verdict: {label: benign}");
+  shelf.prune_before(9);
+  EXPECT_THAT(shelf.find(""), ElementsAre("asked"));
+}
+
 TEST(Digest, AnIndicatorIsNewOnlyInTheBatchThatBroughtIt) {
   Shelf shelf;
   const auto add = [&](const std::string& name, const std::string& hosts, int day,
