@@ -225,7 +225,8 @@ void Propagation::apply_default(const From& from, const Place& call, std::uint32
     path = kWhole;
   }
   if (!paths_.is_shown(paths_.past_result(path))) return;
-  if (has_receiver && slot > 0 && stores_its_argument(name)) {
+  const bool builds = is_fluent && program_.descriptor(called.owner).ends_with("Builder;");
+  if (has_receiver && slot > 0 && (builds || stores_its_argument(name))) {
     give(from, call, {.kind = End::Kind::kThis, .key = End::Key::kAny}, kWhole, call.index);
   }
   // A number that picks one of Android's objects is not in that object.

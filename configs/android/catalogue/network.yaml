@@ -16,6 +16,8 @@ capabilities:
       - Ljava/net/Socket;->getOutputStream
       - Ljava/net/DatagramSocket;->send
       - Ljava/nio/channels/SocketChannel;->write
+      - Ljava/nio/channels/AsynchronousSocketChannel;->write
+      - Landroid/system/Os;->sendto
       - Ljava/nio/channels/DatagramChannel;->send
       - Ljava/nio/channels/DatagramChannel;->write
       - Lorg/apache/http/client/HttpClient;->execute

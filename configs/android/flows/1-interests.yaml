@@ -1,7 +1,7 @@
 # The files beside this one say what the platform's methods do with data. They are built into the
 # extractor. The first model that names a method is used. A method with no model passes data from
 # its operands to its result; setters pair with getters, and verbs such as add and write fill the
-# receiver. A model has these keys:
+# receiver, as does any step of a builder. A model has these keys:
 #
 # methods          Lpkg/Class;->name, with the start of a prototype to choose overloads. A final * in
 #                  the name makes it a prefix. Calls through subclasses match.

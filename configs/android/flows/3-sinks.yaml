@@ -31,6 +31,8 @@ models:
       - Ljava/net/URLConnection;->addRequestProperty
       - Ljava/net/DatagramSocket;->send
       - Ljava/nio/channels/SocketChannel;->write
+      - Ljava/nio/channels/AsynchronousSocketChannel;->write
+      - Landroid/system/Os;->sendto
       - Ljava/nio/channels/DatagramChannel;->send
       - Ljava/nio/channels/DatagramChannel;->write
       - Ljava/net/InetAddress;->getByName

@@ -39,6 +39,14 @@ models:
               Ljava/util/concurrent/CompletableFuture;->thenAccept*]
     callbacks: [{from: "this[*]", to: Ljava/util/function/Consumer;->accept, on: "0"}]
     moves: ["this -> result"]
+  - methods: [Ljava/util/stream/Stream;->filter, Ljava/util/Collection;->removeIf]
+    callbacks: [{from: "this[*]", to: Ljava/util/function/Predicate;->test, on: "0"}]
+    moves: ["this -> result"]
+  - methods: [Ljava/util/concurrent/CompletableFuture;->thenCombine*]
+    callbacks:
+      - {from: "this[*]", to: Ljava/util/function/BiFunction;->apply, on: "1"}
+      - {from: "0[*]", to: Ljava/util/function/BiFunction;->apply, parameter: 1, on: "1"}
+    moves: ["1 ~> result[*]"]
   - methods: [Ljava/util/stream/IntStream;->forEach*]
     callbacks: [{from: "this[*]", to: Ljava/util/function/IntConsumer;->accept, on: "0"}]
   - methods: [Ljava/util/concurrent/CompletableFuture;->whenComplete*]
@@ -116,6 +124,10 @@ models:
     moves: ["result writes $piped[*]"]
   - methods: [Ljava/io/PipedInputStream;-><init>, Ljava/io/PipedReader;-><init>]
     moves: ["$piped[*] ~> result"]
+  - methods: [Landroid/database/sqlite/SQLiteDatabase;->compileStatement]
+    moves: ["result writes $tables[0]"]
+  - methods: [Landroid/database/sqlite/SQLiteProgram;->bind*]
+    moves: ["args ~> this[*]"]
   - methods: [Landroid/database/sqlite/SQLiteDatabase;->execSQL]
     moves: ["args ~> $tables[0]"]
   - methods: [Landroid/database/sqlite/SQLiteDatabase;->query(Ljava]

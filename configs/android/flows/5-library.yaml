@@ -65,6 +65,14 @@ models:
     callbacks: [{from: "0", to: Ljava/lang/Object;->toString}]
   - methods: [Ljava/lang/CharSequence;->getChars, Landroid/text/GetChars;->getChars]
     moves: ["this ~> 2[*]"]
+  - methods: [Landroid/text/TextUtils;->getChars]
+    moves: ["0 ~> 3[*]"]
+  - methods: [Landroid/database/DatabaseUtils;->cursor*, Landroid/database/DatabaseUtils;->dumpCu*]
+    moves: ["0 ~> 1[*]", "0 ~> result"]
+  - methods: [Lorg/xmlpull/v1/XmlSerializer;->setOutput]
+    moves: ["this -> 0"]
+  - methods: [Lorg/xmlpull/v1/XmlSerializer;->*, Lorg/json/JSONStringer;->value, Lorg/json/JSONStringer;->key]
+    moves: ["args ~> this[*]", "this -> result"]
   - methods: [Ljava/util/StringJoiner;->merge, Ljava/util/regex/Matcher;->reset]
     moves: ["0 ~> this[*]", "this -> result"]
   - methods: [Ljava/util/regex/Matcher;->append*]
@@ -178,6 +186,8 @@ models:
     moves: ["this -> result"]
   - methods: [Ljava/util/Map;->keySet]
     moves: ["this[=keys] -> result[*]"]
+  - methods: [Landroid/util/ArrayMap;->keyAt]
+    moves: ["this[=keys] -> result"]
   - methods:
       - Ljava/util/Arrays;->asList
       - Ljava/util/Arrays;->copyOf*
@@ -197,6 +207,10 @@ models:
   - methods: [Ljava/util/Collections;->singleton*, Ljava/util/List;->of, Ljava/util/Optional;->of*,
               Ljava/util/stream/Stream;->of, Ljava/util/concurrent/CompletableFuture;->completedFuture, Landroid/util/Pair;->create]
     moves: ["args -> result[*]"]
+  - methods: [Ljava/util/stream/Stream;->generate]
+    moves: ["0 ~> result[*]"]
+  - methods: [Ljava/util/concurrent/CompletionService;->submit]
+    moves: ["0 ~> this[*]", "0 ~> result"]
   - methods: [Ljava/util/stream/Stream;->collect, Ljava/util/stream/Stream;->reduce]
     moves: ["this -> result", "this ~> result"]
   - methods: [Ljava/util/stream/Stream;->*]
