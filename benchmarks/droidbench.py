@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Scores `tripod inspect FILE leaks` on DroidBench, by category.
 
 For each app, true positives are the lesser of the sink call sites reported and the leaks that

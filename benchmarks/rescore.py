@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Checks that `tripod rescore` reproduces the reports of some apps, and times it on 10,000."""
 
 import argparse

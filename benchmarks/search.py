@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Times `tripod list`, `show`, `similar` and `batch` on a store of 100,000 reports.
 
 Each figure is the wall time of the whole command, with the CPU time of all processes in brackets.

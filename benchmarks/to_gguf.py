@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """to_gguf.py FOLDER OUTPUT: turns a SmolLM2 checkpoint into a GGUF at Q8_0.
 
 FOLDER holds config.json, model.safetensors, tokenizer.json and tokenizer_config.json. conda-forge's

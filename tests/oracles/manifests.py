@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Compares `tripod inspect FILE manifest` with aapt2 and apksigner, Android's own tools.
 
 Prints each difference and then how often each field agreed. Exits 1 if there is a difference.
