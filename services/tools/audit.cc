@@ -118,7 +118,7 @@ Result<> run(Session& session, const Request& request, bool rules_only) {
   }
   Result<pb::Audit> result = audit::check_report(text, {bundle, ours, ask}, techniques);
   if (!result) return fail("{}: {}", request.report, result.error().message);
-  result->set_report(to_utf8(request.report));
+  result->set_report(request.report == "-" ? "standard input" : to_utf8(request.report));
 
   client::Output& output = session.output();
   const Result<> heard =

@@ -188,7 +188,8 @@ Result<> reset_knowledge(client::Session& session) {
 Result<> copy_to(client::Session& session, const std::string& data_dir) {
   TRIPOD_TRY(store::prepare_data_dir(data_dir));
   TRIPOD_TRY(copy_knowledge(session.settings().data_dir(), data_dir));
-  client::Output::note(printable(data_dir) + " has what was imported and added here");
+  client::Output::note("copied any imported ATT&CK bundle and added playbooks to " +
+                       printable(data_dir));
   return {};
 }
 
