@@ -20,6 +20,8 @@ using llm::Schema;
 constexpr std::size_t kMaxQuestionBytes = 11'000;
 constexpr std::size_t kFewestBytes = 2'000;
 constexpr std::size_t kMaxCallees = 2;
+constexpr std::size_t kMaxCallers = 2;
+constexpr std::size_t kMaxCallersBytes = 800;
 
 Schema vote_schema() {
   return Schema::object({{"reason", Schema::text(500)},
@@ -54,6 +56,23 @@ Result<Excerpts> code_for_vote(const pb::Finding& finding, const verdict::Ask& a
     code.add(callee.method(), 0);
   }
   return code;
+}
+
+// A sentence of a report comes with no route, and is often about where a value came from. Adds the
+// first callers of its method to `code`. The analyst can refute it only if it knows that they are
+// all.
+Result<std::string> add_callers(const pb::Finding& finding, const verdict::Ask& ask,
+                                Excerpts& code) {
+  const pb::Evidence first = verdict::cited_code(finding).at(0);
+  const pb::Answer callers =
+      TRIPOD_TRY(ask(query_of(pb::Query::callers, first.method(), first.origin())));
+  code.add_all(callers.points() | std::views::take(kMaxCallers));
+  if (callers.points().empty() || callers.next() != 0) return "";
+  llm::Fence fence(kMaxCallersBytes);
+  for (const pb::CodePoint& call : callers.points()) {
+    fence.line("{} {} calls {}", call.method(), call.offset(), first.method());
+  }
+  return section("Every call to the first method listed, as Tripod computed them", fence);
 }
 
 // A vote counts only if it quotes the tool's own line, from a method in `listing`.
@@ -98,13 +117,15 @@ Result<pb::Vote> ask_analyst(const Analyst& analyst, const Claim& claim, bool is
     sentence.line("under the heading: {}", finding.summary());
     sentence.line("{}", finding.title());
   }
-  const std::string listing =
-      TRIPOD_TRY(analyst.show(TRIPOD_TRY(code_for_vote(finding, context.ask)), room * 2 / 3));
+  Excerpts code = TRIPOD_TRY(code_for_vote(finding, context.ask));
+  const std::string callers =
+      is_audit ? TRIPOD_TRY(add_callers(finding, context.ask, code)) : std::string();
+  const std::string listing = TRIPOD_TRY(analyst.show(std::move(code), room * 2 / 3));
   const std::string asked =
       analyst.introduction() +
       (is_audit ? section("A sentence from somebody's report", sentence)
                 : section("Claim", statement_of(finding, room / 4))) +
-      section("Routes and flows, as Tripod computed them", paths_of(finding, room / 8)) +
+      section("Routes and flows, as Tripod computed them", paths_of(finding, room / 8)) + callers +
       section("Earlier votes", earlier_votes(claim, room / 8)) + listing;
   pb::Vote vote;
   const llm::Reply reply =

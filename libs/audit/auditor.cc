@@ -33,15 +33,21 @@ bool is_sentence(std::string_view text) {
 void settle(AuditedClaim& claim) {
   using Tally = pb::Gauntlet::Claim;
   const Tally::Outcome tally = verdict::tally(claim.votes());
-  const bool is_judged = std::ranges::any_of(claim.votes(), [](const pb::Vote& vote) {
-    return !vote.model().empty() && vote.decision() == pb::Vote::confirm;
-  });
-  claim.set_outcome(
-      has(claim, Citation::wrong) || tally == Tally::thrown_out         ? AuditedClaim::rejected
-      : tally == Tally::contested                                       ? AuditedClaim::contested
-      : tally == Tally::confirmed && is_judged                          ? AuditedClaim::confirmed
-      : has(claim, Citation::holds) && !has(claim, Citation::unchecked) ? AuditedClaim::consistent
-                                                                        : AuditedClaim::unchecked);
+  const auto analysts_say = [&claim](pb::Vote::Decision decision) {
+    return std::ranges::any_of(claim.votes(), [decision](const pb::Vote& vote) {
+      return !vote.model().empty() && vote.decision() == decision;
+    });
+  };
+  const bool is_confirmed = tally == Tally::confirmed && analysts_say(pb::Vote::confirm);
+  // What an analyst looked for and could not find is no longer merely unjudged.
+  const bool is_consistent = has(claim, Citation::holds) && !has(claim, Citation::unchecked) &&
+                             !analysts_say(pb::Vote::abstain);
+  claim.set_outcome(has(claim, Citation::wrong) || tally == Tally::thrown_out
+                        ? AuditedClaim::rejected
+                    : tally == Tally::contested ? AuditedClaim::contested
+                    : is_confirmed              ? AuditedClaim::confirmed
+                    : is_consistent             ? AuditedClaim::consistent
+                                                : AuditedClaim::unchecked);
 }
 
 KnownNames known_names() {

@@ -4,8 +4,8 @@ import json
 
 import pytest
 from conftest import ROOT
-from test_agents import app, backend  # noqa: F401
-from test_gauntlet import model  # noqa: F401
+from test_agents import RECEIVE, app, backend  # noqa: F401
+from test_gauntlet import model, vote  # noqa: F401
 from test_native import native
 
 REPORT = (ROOT / "tests" / "fixtures" / "audit" / "forwarder.md").read_text()
@@ -75,6 +75,8 @@ def test_the_analysts_reject_a_planted_claim_and_keep_a_true_one(tripod, app, mo
     assert about(audit, "deletes each message")["outcome"] == "rejected"
     for words in ("forwards the text", "harvests incoming SMS"):
         assert about(audit, words)["outcome"] == "confirmed"
+    about_post = next(text for text in model.prompts("challenge") if "opens a connection" in text)
+    assert f"\nmethod {RECEIVE}" in about_post and f"{RECEIVE} 11 calls" in about_post
     assert "a.Uploader" not in json.dumps(model.requests)
     assert {name for name, _ in model.requests} == {"challenge"}
     assert audit["usage"]["model_calls"] == len(model.requests)
@@ -83,6 +85,12 @@ def test_the_analysts_reject_a_planted_claim_and_keep_a_true_one(tripod, app, mo
     assert tripod.json("audit", path, audit["sample"]["sha256"][:10]) == [audit]
     assert len(model.requests) == calls
     assert tripod.json("list")[0]["analysis"] == "rules_only"
+
+
+def test_what_the_analysts_cannot_find_is_not_called_consistent(tripod, app, model, tmp_path):  # noqa: F811
+    model.script["challenge"] = [vote("abstain", None)]
+    (audit,) = tripod.json("audit", write(tmp_path, "`Inbox.post` obeys its server."), app)
+    assert [claim["outcome"] for claim in audit["claims"]] == ["unchecked"]
 
 
 def test_a_backend_that_fails_costs_only_the_votes(tripod, app, model, tmp_path):  # noqa: F811
