@@ -9,6 +9,7 @@
 #include "agents/prose.h"
 #include "agents/reviewer.h"
 #include "agents/surroundings.h"
+#include "base/split.h"
 #include "verdict/tool_check.h"
 
 namespace tripod::agents {
@@ -21,6 +22,7 @@ constexpr std::size_t kMaxQuestionBytes = 11'000;
 constexpr std::size_t kFewestBytes = 2'000;
 constexpr std::size_t kMaxCallees = 2;
 constexpr std::size_t kMaxCallers = 2;
+constexpr std::size_t kMaxTechniques = 4;
 constexpr std::size_t kMaxCallersBytes = 800;
 
 Schema vote_schema() {
@@ -67,6 +69,10 @@ Result<std::string> add_callers(const pb::Finding& finding, const verdict::Ask& 
   const pb::Answer callers =
       TRIPOD_TRY(ask(query_of(pb::Query::callers, first.method(), first.origin())));
   code.add_all(callers.points() | std::views::take(kMaxCallers));
+  // What a caller passes often reaches the method through its object's fields.
+  if (verdict::is_dex_method(first.method())) {
+    code.add(fmt::format("{}-><init>", split_once(first.method(), "->").first), 0);
+  }
   if (callers.points().empty() || callers.next() != 0) return "";
   llm::Fence fence(kMaxCallersBytes);
   for (const pb::CodePoint& call : callers.points()) {
@@ -113,9 +119,16 @@ Result<pb::Vote> ask_analyst(const Analyst& analyst, const Claim& claim, bool is
       std::min({context.model.prompt_bytes() * 5 / 8, kMaxQuestionBytes,
                 std::max(context.model.left() * 2 / claims_left, kFewestBytes)});
   llm::Fence sentence(room / 3);
+  std::string techniques;
   if (is_audit) {
-    sentence.line("under the heading: {}", finding.summary());
+    if (!finding.summary().empty()) sentence.line("under the heading: {}", finding.summary());
     sentence.line("{}", finding.title());
+    const knowledge::Techniques& known = context.resources.techniques;
+    for (const pb::Technique& named : finding.techniques() | std::views::take(kMaxTechniques)) {
+      if (const auto* entry = known.find(known.current_id(named.id()))) {
+        techniques += describe(*entry);
+      }
+    }
   }
   Excerpts code = TRIPOD_TRY(code_for_vote(finding, context.ask));
   const std::string callers =
@@ -123,7 +136,7 @@ Result<pb::Vote> ask_analyst(const Analyst& analyst, const Claim& claim, bool is
   const std::string listing = TRIPOD_TRY(analyst.show(std::move(code), room * 2 / 3));
   const std::string asked =
       analyst.introduction() +
-      (is_audit ? section("A sentence from somebody's report", sentence)
+      (is_audit ? section("A sentence from somebody's report", sentence) + techniques
                 : section("Claim", statement_of(finding, room / 4))) +
       section("Routes and flows, as Tripod computed them", paths_of(finding, room / 8)) + callers +
       section("Earlier votes", earlier_votes(claim, room / 8)) + listing;

@@ -104,6 +104,9 @@ pb::Finding finding_of(const AuditedClaim& claim) {
   finding.set_title(claim.text());
   finding.set_summary(claim.section());
   *finding.mutable_evidence() = claim.evidence();
+  for (const Citation& cited : claim.citations()) {
+    if (cited.kind() == Citation::technique) finding.add_techniques()->set_id(cited.value());
+  }
   return finding;
 }
 

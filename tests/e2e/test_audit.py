@@ -77,6 +77,7 @@ def test_the_analysts_reject_a_planted_claim_and_keep_a_true_one(tripod, app, mo
         assert about(audit, words)["outcome"] == "confirmed"
     about_post = next(text for text in model.prompts("challenge") if "opens a connection" in text)
     assert f"\nmethod {RECEIVE}" in about_post and f"{RECEIVE} 11 calls" in about_post
+    assert any("T1636.004 SMS Messages: Reads" in text for text in model.prompts("challenge"))
     assert "a.Uploader" not in json.dumps(model.requests)
     assert {name for name, _ in model.requests} == {"challenge"}
     assert audit["usage"]["model_calls"] == len(model.requests)
