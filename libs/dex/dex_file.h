@@ -24,7 +24,6 @@ inline constexpr std::uint32_t kInterface = 0x200;
 inline constexpr std::uint32_t kAbstract = 0x400;
 inline constexpr std::uint32_t kSynthetic = 0x1000;
 inline constexpr std::uint32_t kConstructor = 0x10000;
-inline constexpr std::uint32_t kDeclaredSynchronized = 0x20000;
 
 // A field or a method. `type` is a field's type or a method's prototype.
 struct MemberRef {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/class_names.h"
 #include "extract/indicators/mentions.h"
 #include "extract/indicators/usage.h"
 
@@ -96,7 +97,7 @@ class Collector {
       }
       std::ranges::sort(packages_);
     }
-    name = std::string(program::package_of(program::descriptor_of(name + ".")));
+    name = std::string(program::package_of(descriptor_of(name + ".")));
     const auto found = std::ranges::lower_bound(packages_, std::string_view(name));
     return found != packages_.end() && found->starts_with(name);
   }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/class_names.h"
 #include "base/lower_case.h"
 #include "base/split.h"
 #include "flow/constant_sets.h"
@@ -159,7 +160,8 @@ Set Constants::evaluate_join(Trace& trace, const Place& call) {
   const Set separators = of(trace, call, 0);
   Set built;
   for (const Set& part : elements_of(trace, call, 1))
-    built = built.empty() ? part : each_pair(each_pair(built, separators, concatenate), part, concatenate);
+    built = built.empty() ? part
+                          : each_pair(each_pair(built, separators, concatenate), part, concatenate);
   return built.empty() ? unknown() : built;
 }
 
@@ -170,8 +172,10 @@ Set Constants::pieces_of(Trace& trace, const Place& read) {
     if (!call.is_call() || rule_for(call) != Rule::kSplit) return unknown();
     const Set marks = of(trace, call, 1);
     const std::string_view mark = marks[0].value;
-    const bool is_plain = mark.size() == 1 ? mark.find_first_of(".$|^*+?()[{\\") == mark.npos
-                                           : mark.size() == 2 && mark[0] == '\\' && std::ispunct(static_cast<unsigned char>(mark[1])) != 0;
+    const bool is_plain = mark.size() == 1
+                              ? mark.find_first_of(".$|^*+?()[{\\") == mark.npos
+                              : mark.size() == 2 && mark[0] == '\\' &&
+                                    std::ispunct(static_cast<unsigned char>(mark[1])) != 0;
     if (marks.size() != 1 || marks[0].kind != Kind::kText || !is_plain) return unknown();
     const Set indexes = of(trace, read, 1);
     const auto index = indexes.size() == 1 ? number_in(indexes[0]) : std::nullopt;
@@ -262,7 +266,7 @@ Set Constants::evaluate_call(Trace& trace, const Place& call) {
     case Rule::kOwnName: {
       Set names;
       for (const TypeId type : classes(trace, call, 0).value_or(std::vector<TypeId>()))
-        names.push_back(text(program::java_name(program_.type_name(type))));
+        names.push_back(text(java_name(program_.type_name(type))));
       return names.empty() ? unknown() : tidy(std::move(names));
     }
     case Rule::kResource:
@@ -274,13 +278,13 @@ Set Constants::evaluate_call(Trace& trace, const Place& call) {
       });
     case Rule::kNameOfClass:
       return each(of(trace, call, 0), [](const Constant& type) {
-        return type.kind == Kind::kClass ? text(program::java_name(type.value)) : Constant();
+        return type.kind == Kind::kClass ? text(java_name(type.value)) : Constant();
       });
     case Rule::kClassNamed:
       return each(of(trace, call, call.instruction().op == Op::kInvokeStatic ? 0 : 1),
                   [](const Constant& name) {
                     if (name.kind != Kind::kText || !name.is_exact()) return Constant();
-                    return Constant{Kind::kClass, program::descriptor_of(name.value)};
+                    return Constant{Kind::kClass, descriptor_of(name.value)};
                   });
     case Rule::kClassOf: {
       Set named;

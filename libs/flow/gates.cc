@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "base/class_names.h"
 #include "flow/tags.h"
 #include "flow/taps.h"
 
@@ -20,8 +21,7 @@ std::optional<std::vector<std::vector<Tag>>> unattended_intents(Constants& const
                                                                 const program::Triggers& triggers,
                                                                 TypeId component) {
   const program::Program& program = constants.hierarchy().program();
-  const program::StringId name =
-      program.find_string(program::java_name(program.descriptor(component)));
+  const program::StringId name = program.find_string(java_name(program.descriptor(component)));
   if (name && !program.sites(name).empty()) return std::nullopt;
   std::vector<program::Site> senders;
   bool has_attended = false;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "base/class_names.h"
+
 namespace tripod::flow {
 namespace {
 
@@ -65,7 +67,7 @@ class AddressReader {
     if (name == "setClass" || name == "setClassName" || name == "setComponent" ||
         (constructs && proto.ends_with("Class;)V"))) {
       for (Constant& target : constants_.of(trace_, call, last)) {
-        if (target.kind == Kind::kText) target.value = program::descriptor_of(target.value);
+        if (target.kind == Kind::kText) target.value = descriptor_of(target.value);
         address_.unknown |= !target.is_exact();
         if (target.is_exact() && target.kind != Kind::kNumber)
           address_.classes.insert(target.value);

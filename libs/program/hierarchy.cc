@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/class_names.h"
 #include "program/calls.h"
 #include "program/platform.h"
 

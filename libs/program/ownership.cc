@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/class_names.h"
 #include "program/lists.h"
 #include "program/named_types.h"
 #include "program/platform.h"

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/class_names.h"
 #include "base/text.h"
 #include "program/linker.h"
 
@@ -25,7 +24,8 @@ void append_proto(const Program& program, ProtoId id, std::string& name) {
   const std::size_t start = name.size();
   name += '(';
   for (const TypeId parameter : program.parameters(id)) {
-    if (name.size() - start < 4 * kMaxNameBytes) append_bounded(program.descriptor(parameter), name);
+    if (name.size() - start < 4 * kMaxNameBytes)
+      append_bounded(program.descriptor(parameter), name);
   }
   name += ')';
   append_bounded(program.descriptor(program.return_type(id)), name);
@@ -137,10 +137,6 @@ std::string Program::proto_name(ProtoId id) const {
   append_proto(*this, id, name);
   return name;
 }
-
-std::string java_name(std::string_view descriptor) { return tripod::java_name(descriptor); }
-
-std::string descriptor_of(std::string_view java_name) { return tripod::descriptor_of(java_name); }
 
 std::string_view package_of(std::string_view descriptor) {
   return descriptor.substr(0, descriptor.rfind('/') + 1);

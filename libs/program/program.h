@@ -194,10 +194,6 @@ class Program {
   Lists<Site> sites_;
 };
 
-// pkg.Class for Lpkg/Class;
-std::string java_name(std::string_view descriptor);
-// Lpkg/Class; for pkg.Class
-std::string descriptor_of(std::string_view java_name);
 // Lpkg/ for Lpkg/Class;
 std::string_view package_of(std::string_view descriptor);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/class_names.h"
 #include "program/lists.h"
 
 namespace tripod::program {

@@ -55,6 +55,15 @@ printf '0000000000001139 <main>:\n    1139:\tpush   %%rbp\n' >objdump.txt
 seed listing {dexdump,objdump}.txt smali/a/Inbox.smali
 seed backend {completion,error,models}.json
 "$fixtures/../native/compile.py" "$output/binary"
+"$fixtures/build_app.sh" "$fixtures/../native/app" jni.apk
+mkdir -p lib/arm64-v8a
+for probe in exported registered on_stack; do
+  cp "$(PYTHONPATH=$fixtures/../native python3 -Bc \
+    "import compile; print(compile.build('$probe', 'elf-arm64', source='library.c'))")" \
+    lib/arm64-v8a/libprobe.so
+  zip -qX0 jni.apk lib/arm64-v8a/libprobe.so
+  seed binary jni.apk
+done
 seed bundle app.aab.d/base/{manifest/AndroidManifest.xml,resources.pb,res/*/*.xml}
 mkdir case
 for case in "$fixtures"/flows/*.case; do

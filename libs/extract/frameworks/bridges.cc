@@ -4,6 +4,7 @@
 #include <ranges>
 #include <set>
 
+#include "base/class_names.h"
 #include "extract/frameworks/borrowed_names.h"
 #include "extract/frameworks/bridge_names.h"
 #include "extract/indicators/words.h"
@@ -43,7 +44,7 @@ class BridgeFinder {
     for (Bridge& bridge : bridges_) {
       const std::string_view descriptor = program_.descriptor(bridge.type);
       if (bridge.name.empty()) {
-        const std::string name = program::java_name(descriptor.substr(0, 4 * kMaxNameBytes));
+        const std::string name = java_name(descriptor.substr(0, 4 * kMaxNameBytes));
         bridge.name = name.substr(name.rfind('.') + 1);
       }
       bridge.library = std::ranges::any_of(profile.library_bridges(), [&](const auto& start) {
@@ -270,7 +271,7 @@ class BridgeFinder {
           literal.text.find_first_of("./") == std::string_view::npos ||
           file.is_library(literal.uses()[0]))
         continue;
-      const TypeId type = program_.find_type(program::descriptor_of(literal.text));
+      const TypeId type = program_.find_type(descriptor_of(literal.text));
       Bridge* bridge = type && !app_.ownership().is_library(type) ? add(type) : nullptr;
       if (bridge == nullptr) continue;
       bridge->name = literal.text;

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/class_names.h"
 #include "base/split.h"
 #include "base/text.h"
 #include "extract/citations.h"
@@ -205,7 +206,7 @@ class Describer {
       }
     }
     for (auto& [descriptor, bridge] : bridges) {
-      bridge.set_name(program::java_name(descriptor));
+      bridge.set_name(java_name(descriptor));
       bridge.set_java_class(std::string(descriptor));
       for (auto& [capability, at] : abilities[descriptor])
         add_ability(*capability, std::move(at), bridge);

@@ -1,6 +1,7 @@
 // Classes by name, stack traces, and calls that do nothing a decoder could see.
 #include <algorithm>
 
+#include "base/class_names.h"
 #include "flow/interpreter/call.h"
 #include "flow/interpreter/machine.h"
 
@@ -25,7 +26,7 @@ Value class_name(Call& call, std::string_view descriptor) {
 }
 
 Value for_name(Call& call) {
-  const std::string name = program::descriptor_of(call.need(encode_text(call.text(0), Charset::kUtf8)));
+  const std::string name = descriptor_of(call.need(encode_text(call.text(0), Charset::kUtf8)));
   const program::Program& program = call.machine().program();
   return program.find_class(program.find_type(name)) != nullptr ? class_object(call, name)
                                                                 : Value();
