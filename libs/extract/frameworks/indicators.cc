@@ -11,6 +11,8 @@ constexpr int kListedUses = 3;
 
 // A longer string is searched in pieces, which bounds the memory for what it holds.
 constexpr std::size_t kPieceBytes = 1 << 20;
+// Far more hosts than can be listed. Those after them are only counted.
+constexpr std::size_t kMaxRankedHosts = 20'000;
 
 // Each is rationed apart, so that neither boilerplate nor a list of domains crowds out a URL, nor
 // URLs a token. The last two are listed as a library's.
@@ -54,8 +56,12 @@ class Collector {
       if (text.size() < rest.size()) text = text.substr(0, text.find_last_of(" \n\"',;|"));
       rest.remove_prefix(std::min(text.size() + 1, rest.size()));
       for (const Mention& mention : find_mentions(text)) {
-        if (stands_alone(mention, text))
+        if (!stands_alone(mention, text)) continue;
+        if (mention.host && ++hosts_ > kMaxRankedHosts) {
+          ++unlisted_;
+        } else {
           add(mention, {file, literal, rank_of(mention, text, profile, part)});
+        }
       }
     }
   }
@@ -103,6 +109,7 @@ class Collector {
 
   std::map<std::pair<std::string, std::string>, pb::Indicator> found_;
   std::array<std::size_t, kMost.size()> counts_ = {};
+  std::size_t hosts_ = 0;
   std::size_t unlisted_ = 0;
 };
 

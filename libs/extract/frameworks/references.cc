@@ -1,5 +1,7 @@
 #include "extract/frameworks/references.h"
 
+#include <functional>
+
 #include "base/split.h"
 #include "extract/indicators/words.h"
 
@@ -7,6 +9,7 @@ namespace tripod::extract {
 namespace {
 
 constexpr std::size_t kMaxMessageBytes = 4096;
+constexpr std::size_t kContextBytes = 250;
 constexpr std::string_view kManualWords =
     "doc docs documentation issue issues pull wiki blog spec specs drafts guide guides manual "
     "reference readme license licenses bugs bugzilla stackoverflow";
@@ -14,8 +17,10 @@ constexpr std::string_view kProgrammersWords =
     "deprecated polyfill documentation docs spec specification bug copyright import imported sdk";
 
 bool has_word(std::string_view text, std::string_view words) {
-  return any_piece(lower_case(text), " \n\t.,:;()/-_?#=", [&](std::string_view word) {
-    return is_listed(word, words);
+  std::string spaced = ' ' + lower_case(text) + ' ';
+  std::ranges::replace_if(spaced, std::not_fn(is_letter), ' ');
+  return any_piece(words, " ", [&](std::string_view word) {
+    return contains(spaced, ' ' + std::string(word) + ' ');
   });
 }
 
@@ -65,11 +70,16 @@ bool is_reference(const Mention& mention, std::string_view text) {
       before.ends_with(' ') || before.ends_with('\n') || before.ends_with(" (");
   const std::string_view anchor = split_once(place, "#").second;
   const bool has_anchor = !anchor.empty() && is_letter(anchor[0]);
-  const bool is_manual = has_word(place, kManualWords);
+  const bool is_manual = has_word(place.substr(0, kContextBytes), kManualWords);
   // An anchor is never sent to a server, and only moves a reader down the page.
   if (is_project_page(place, in_sentence) || (is_manual && has_anchor)) return true;
-  return in_sentence && (is_manual || has_anchor || has_word(before, kProgrammersWords) ||
-                         has_word(after, kProgrammersWords) || names_code(text));
+  const auto is_for_programmers = [](std::string_view context) {
+    return has_word(context, kProgrammersWords) || names_code(context);
+  };
+  return in_sentence && (is_manual || has_anchor ||
+                         is_for_programmers(before.substr(
+                             before.size() - std::min(before.size(), kContextBytes))) ||
+                         is_for_programmers(after.substr(0, kContextBytes)));
 }
 
 }  // namespace tripod::extract
