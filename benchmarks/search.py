@@ -36,7 +36,7 @@ def commands(reports: int) -> list[list[str]]:
         ["--signer", made_up("signer", 7)],
         ["--package", "bench.p7.app"],
         ["--package", "bench.*"],
-        ["--batch", "night7"],
+        ["--batch", "night0"],
         ["--date", "2026-01-08"],
         ["--since", "2026-01-02T01:30", "--until", "2026-02-20T01:30"],
         ["--hash", made_up("", middle)],
@@ -46,7 +46,7 @@ def commands(reports: int) -> list[list[str]]:
         ["--indicator", "10.7.0.0/16"],
         ["--indicator", "10.128.0.0/9"],
         ["--indicator", "0.0.0.0/0"],
-        ["--label", "alert", "--batch", "night7", "--indicator", "invalid"],
+        ["--label", "alert", "--batch", "night0", "--indicator", "invalid"],
         # The worst case: two long lists that interleave and have nothing in common.
         ["--label", "benign", "--technique", "T1636"],
     ]
@@ -82,7 +82,7 @@ def report(reports: int) -> None:
             for arguments, (first, lines) in zip(timed, cold, strict=True):
                 words = " ".join(word[:20] for word in arguments)
                 print(f"| `{words}` | {lines} | {first} | {measure(arguments)[0]} |")
-            for arguments in (["batch", "night7"], ["batch"], ["list"]):
+            for arguments in (["batch", "night0"], ["batch"], ["list"]):
                 milliseconds, lines = measure(arguments, 3)
                 print(f"| `{' '.join(arguments)}` | {lines} | | {milliseconds} |")
             status = Path(f"/proc/{daemon.pid}/status").read_text()
