@@ -84,7 +84,7 @@ Result<> read(Script& script, std::string_view name, apk::FileType file) {
     return {};
   }
   const bool is_program = file.is_native() || type == "assembly";
-  const Result<> assemblies = is_program ? read_assemblies(script) : Result<>();
+  Result<> assemblies = is_program ? read_assemblies(script) : Result<>();
   if (!script.format().empty() || type == "elf") return assemblies;
   const bool starts_as_text = type == "text" || type == "json" || type == "html" || type == "xml";
   if ((starts_as_text && !as_text(script.bytes()).starts_with('\3')) ||
