@@ -76,7 +76,8 @@ def plain_trials(folder: Path, others: list[Path]) -> Trials:
         rig.tripod("model", "use", model)
         return measure(tripod("model", "remove", model.stem), rig.env)
 
-    lines = ["doctor", "manual", "completion bash", "model list", "keygen keys"]
+    lines = ["doctor", "manual", "model list", "keygen keys"]
+    lines += [f"completion {shell}" for shell in ("bash", "zsh", "fish", "next")]
     return {
         **{line.removesuffix(" keys"): cold(tripod(*line.split())) for line in lines},
         "rules lint": cold(tripod("rules", "lint", rules)),

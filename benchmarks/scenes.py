@@ -56,17 +56,24 @@ def unseen_copies(app: Path, folder: Path) -> Callable[[], Path]:
     return make
 
 
-def subjects(report: dict[str, Any]) -> dict[str, str]:
-    """What to ask each Query for: a method that the report cites, and things every app has."""
-    evidence = (e for finding in report["findings"] for e in finding["evidence"])
-    method = next((e["method"] for e in evidence if e.get("method")), None)
-    if not method:
-        sys.exit("choose an app whose report cites some code")
+def subjects(rig: Rig, app: Path, report: dict[str, Any]) -> dict[str, str]:
+    """What to ask each Query for: if there is one, a method that the report cites."""
+    api = "Ljava/lang/Object;-><init>"
+    points = [e for finding in report["findings"] for e in finding["evidence"]]
+    points += rig.tripod("inspect", app, "callers", api)[0]["points"]
+    methods = [
+        p["method"] for p in points if p.get("method", "").startswith("L") and not p.get("origin")
+    ]
+    classes = dict.fromkeys(method.partition("->")[0] for method in methods)
+    described = (rig.tripod("inspect", app, "class", name)[0]["classes"][0] for name in classes)
+    field = next((field for found in described for field in found.get("fields", [])), None)
+    if not field:
+        sys.exit("choose an app that has some fields")
     return {
-        "method": method,
-        "class": method.partition("->")[0],
-        "api": "Ljava/lang/StringBuilder;->toString",
-        "field": "Landroid/os/Build$VERSION;->SDK_INT",
+        "method": methods[0],
+        "class": next(iter(classes)),
+        "api": api,
+        "field": field,
         "text": "http",
         "file": "AndroidManifest.xml",
     }
@@ -92,8 +99,7 @@ QUERIES = [
 ]
 
 
-def query_trials(desk: Desk, app: Path, report: dict[str, Any]) -> Trials:
-    sha256, named = report["sample"]["sha256"], subjects(report)
+def query_trials(desk: Desk, app: Path, sha256: str, named: dict[str, str]) -> Trials:
     trials = {"inspect code, all": cold(tripod("inspect", app, "code"))}
     for view, kind, tool, about in QUERIES:
         subject = {"subject": named[about]} if about else {}
@@ -131,7 +137,7 @@ def app_scene(original: Path) -> Scene:
             sha256 = report["sample"]["sha256"]
             other = desk.rig.tripod("scan", copy(), *model)[0]["sample"]["sha256"]
             forms = {"apk": app} | containers(app, folder / "forms")
-            named, written = subjects(report), folder / "report.md"
+            named, written = subjects(desk.rig, app, report), folder / "report.md"
             markdown = tripod("show", sha256, "--format", "markdown")
             written.write_bytes(subprocess.check_output(markdown, env=desk.rig.env))
             yield {
@@ -168,7 +174,7 @@ def app_scene(original: Path) -> Scene:
                 ),
                 "first find_callers": first_query(desk, copy, "find_callers", subject=named["api"]),
                 "first list_leaks": first_query(desk, copy, "list_leaks"),
-                **query_trials(desk, app, report),
+                **query_trials(desk, app, sha256, named),
             }
 
     return scene

@@ -73,15 +73,22 @@ Result<> unlist_sample(store::Batch& batch, const std::string& sha256) {
 Result<std::uint64_t> erase_records(store::Batch& batch, const std::string& sha256) {
   using store::unparsed;
   std::uint64_t bytes = 0;
+  // By key where that is known: a look-up skips the tables that lack it, and a scan seeks in all.
+  const auto erase = [&](store::Table<store::Unparsed> table, const std::string& key) -> Result<> {
+    bytes += TRIPOD_TRY(batch.store().get(table, key)).bytes.size();
+    batch.erase(table, key);
+    return {};
+  };
+  const std::uint32_t revisions = TRIPOD_TRY(batch.get(store::kListings, sha256)).revisions();
+  for (std::uint32_t revision = 1; revision <= revisions; ++revision)
+    TRIPOD_TRY(erase(unparsed(store::kReports), store::numbered(sha256, revision)));
   for (const auto table :
-       {unparsed(store::kReports), unparsed(store::kMembers), unparsed(store::kListings),
-        unparsed(store::kStages), unparsed(store::kBundles), unparsed(store::kRankings),
-        unparsed(store::kCases)}) {
-    for (const auto& [key, record] : TRIPOD_TRY(batch.store().scan(table, {sha256}))) {
-      batch.erase(table, key);
-      bytes += record.bytes.size();
-    }
+       {unparsed(store::kListings), unparsed(store::kStages), unparsed(store::kBundles),
+        unparsed(store::kRankings), unparsed(store::kCases)}) {
+    TRIPOD_TRY(erase(table, sha256));
   }
+  for (const std::string& key : TRIPOD_TRY(batch.store().keys(store::kMembers, {sha256})))
+    TRIPOD_TRY(erase(unparsed(store::kMembers), key));
   return bytes;
 }
 
