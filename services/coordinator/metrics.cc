@@ -1,9 +1,7 @@
 #include "coordinator/metrics.h"
 
+#include <google/protobuf/util/time_util.h>
 #include <unistd.h>
-
-#include <cstdlib>
-#include <ctime>
 
 #include "base/split.h"
 #include "bus/socket.h"
@@ -23,10 +21,9 @@ double unix_seconds(std::chrono::system_clock::time_point time) {
 
 // Of a store::timestamp(); 0 for none.
 double age_in_seconds(const std::string& timestamp) {
-  std::tm parts{};
-  const char* fraction = strptime(timestamp.c_str(), "%Y-%m-%dT%H:%M:%S", &parts);
-  if (fraction == nullptr) return 0;
-  const double then = timegm(&parts) + std::strtod(fraction, nullptr);
+  google::protobuf::Timestamp parsed;
+  if (!google::protobuf::util::TimeUtil::FromString(timestamp, &parsed)) return 0;
+  const double then = static_cast<double>(parsed.seconds()) + (parsed.nanos() / 1e9);
   return std::max(0.0, unix_seconds(std::chrono::system_clock::now()) - then);
 }
 

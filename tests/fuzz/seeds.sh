@@ -73,7 +73,7 @@ for case in "$fixtures"/flows/*.case; do
 done
 seed dex app.apk.d/classes*.dex
 seed manifest {app,split}.apk.d/AndroidManifest.xml app.apk.d/res/*/*.xml
-seed package app.apk ./*.stored ./*.zip rsa.apk app.apk.d/classes.dex
+seed sample app.apk ./*.stored ./*.zip rsa.apk app.apk.d/classes.dex
 printf 'Tripod export\n' >export.txt
 printf 'hxxp://user@[2001:db8::1]:80/a?b' >url.txt
 printf '203.0.113[.]0/24' >block.txt
