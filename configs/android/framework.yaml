@@ -55,6 +55,9 @@ library_packages: [
   Lio/netty/, Lio/reactivex/, Lio/realm/, Lio/sentry/, Lnet/bytebuddy/, Lokhttp3/, Lokio/, Lorg/apache/,
   Lorg/bouncycastle/, Lorg/chromium/, Lorg/greenrobot/, Lorg/hamcrest/, Lorg/intellij/,
   Lorg/jetbrains/, Lorg/joda/, Lorg/json/, Lorg/jsoup/, Lorg/junit/, Lorg/koin/, Lorg/kxml2/,
+  Lch/qos/logback/, Lcom/ibm/icu/, Lcom/itextpdf/, Lorg/antlr/, Lorg/conscrypt/, Lorg/dom4j/,
+  Lorg/eclipse/, Lorg/jdom2/, Lorg/objectweb/, Lorg/simpleframework/, Lorg/spongycastle/,
+  Lorg/threeten/, Lorg/yaml/,
   Lorg/mockito/, Lorg/slf4j/, Lorg/w3c/, Lorg/webrtc/, Lorg/xml/, Lorg/xmlpull/, Lretrofit2/, Lrx/,
   Ltimber/]
 

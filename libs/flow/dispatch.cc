@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "flow/models.h"
 #include "program/calls.h"
 
 namespace tripod::flow {
@@ -100,6 +101,15 @@ const std::vector<Place>& Dispatch::callers(MethodId method) {
   const auto [entry, is_new] = callers_.try_emplace(method);
   std::vector<Place>& calls = entry->second;
   if (!is_new) return calls;
+  const auto package = [&](MethodId member) {
+    return program::package_of(program_.descriptor(program_.method(member).owner));
+  };
+  const auto is_container = [&](TypeId type) {
+    return hierarchy_.is_platform(type) &&
+           std::ranges::any_of(flow_models().containers(), [&](const std::string& container) {
+             return hierarchy_.is_a(type, hierarchy_.find(container));
+           });
+  };
   for (const program::Site site : hierarchy_.callers(method)) {
     // Finding out that a library's call cannot be the one would cost more than it could gain.
     const bool hopeless = graph_.is_handed_over(method) &&
@@ -107,8 +117,12 @@ const std::vector<Place>& Dispatch::callers(MethodId method) {
                           program_.method(site.method).owner != program_.method(method).owner;
     if (hopeless || !graph_.is_rooted(site.method)) continue;
     const auto call = place_of(constants_.bodies(), site);
-    if (call && call->is_call() && std::ranges::count(targets(*call).methods, method) > 0)
-      calls.push_back(*call);
+    if (!call || !call->is_call() || std::ranges::count(targets(*call).methods, method) == 0)
+      continue;
+    // One class that is Iterable is no reason to think that every loop in the app runs over it.
+    const bool is_far_fetched = targets(*call).guessed && package(site.method) != package(method) &&
+                                is_container(program_.method(call->called()).owner);
+    if (!is_far_fetched) calls.push_back(*call);
   }
   for (const ReflectiveCall& reflective : reflected_) {
     if (std::ranges::count(reflective.targets, method) == 0) continue;
