@@ -145,8 +145,8 @@ class Scan {
     } else {
       const auto hidden = progress_->hide();
       output_.error(fmt::format(
-          "{}: {}; its report is provisional, from the rules alone. Once the backend works, which "
-          "'tripod doctor' checks, 'tripod retry {}' completes it",
+          "{}: {}; its report is provisional, from the rules alone. Once that is put right, "
+          "which 'tripod doctor' checks, 'tripod retry {}' completes it",
           sample.name, job.reason(), render::short_hash(job.sha256())));
     }
     return {};
