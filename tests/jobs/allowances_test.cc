@@ -58,8 +58,9 @@ TEST_F(AllowancesTest, AnExpiryIsDaysADateOrATimeWithinTenYears) {
   EXPECT_EQ(must(add("31d")).expires(), "2030-02-01T12:00:00.000000Z");
   EXPECT_EQ(must(add("2032-02-29")).expires(), "2032-02-29T00:00:00.000000Z");
   EXPECT_EQ(must(add("2030-01-01T12:00:01Z")).expires(), "2030-01-01T12:00:01.000000Z");
+  EXPECT_EQ(must(add("2030-06-30T12:00:00+02:00")).expires(), "2030-06-30T10:00:00.000000Z");
   for (const char* bad : {"", "never", "90", "0d", "-1d", "4000d", "4294967295d", "2030-01-01",
-                          "2031-02-29", "2030-13-01", "9999-01-01", "2030-06-30T12:00:00+02:00"}) {
+                          "2031-02-29", "2030-13-01", "9999-01-01", "2w"}) {
     EXPECT_FALSE(add(bad)) << bad;
   }
 }

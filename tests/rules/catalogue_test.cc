@@ -65,7 +65,7 @@ TEST(Catalogue, NamesOnlyClassesAndMethodsThatAndroidHas) {
       "newOutputStream newBufferedWriter walk walkFileTree list newDirectoryStream delete "
       "deleteIfExists getExternalStorageDirectory getExternalStoragePublicDirectory execv execve "
       "loadDex load loadLibrary isDebuggerConnected forName getInstance newPlainText obtain "
-      "decode move getContentUri fromSocket addResultsToIntent sleep enqueue",
+      "decode move getContentUri fromSocket addResultsToIntent sleep enqueue sendto",
       ' ');
   const Catalogue catalogue = must(Catalogue::load());
   for (const auto& [id, capability] : catalogue.by_id()) {
