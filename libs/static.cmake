@@ -23,7 +23,9 @@ function(tripod_link_statically target)
   tripod_take_archives(${target} ${ARGN})
   if(NOT TRIPOD_SANITIZE AND NOT TRIPOD_FUZZ)
     target_link_libraries(${target} PRIVATE static_fmt)
-    target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)
+    # Named early too, or another archive's need of std::string would be met by whichever of our
+    # objects instantiates it, and bring in all that this uses.
+    target_link_options(${target} PRIVATE -l:libstdc++.a -static-libstdc++ -static-libgcc)
   endif()
 endfunction()
 

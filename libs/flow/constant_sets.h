@@ -12,8 +12,12 @@ inline constexpr std::size_t kMaxConstants = 16;
 inline constexpr std::size_t kMaxTextBytes = 1000;
 
 inline Set unknown() { return {Constant()}; }
-inline Constant text(std::string_view value) { return {Constant::Kind::kText, shorten(value, kMaxTextBytes)}; }
-inline Constant number(std::int64_t value) { return {Constant::Kind::kNumber, std::to_string(value)}; }
+inline Constant text(std::string_view value) {
+  return {Constant::Kind::kText, shorten(value, kMaxTextBytes)};
+}
+inline Constant number(std::int64_t value) {
+  return {Constant::Kind::kNumber, std::to_string(value)};
+}
 
 std::optional<std::int64_t> number_in(const Constant& constant);
 Constant concatenate(const Constant& left, const Constant& right);

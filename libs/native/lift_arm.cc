@@ -18,7 +18,8 @@ Operand convert(int name) {
   if (name == ARM_REG_SP || name == ARM_REG_LR || name == ARM_REG_PC)
     return Operand::sized(name == ARM_REG_SP ? kSp : name == ARM_REG_LR ? kLr : kPc, 4);
   // Each vector register goes by the quadword that holds it.
-  if (name >= ARM_REG_Q0 && name <= ARM_REG_Q15) return Operand::sized(kFirstVector + name - ARM_REG_Q0, 16);
+  if (name >= ARM_REG_Q0 && name <= ARM_REG_Q15)
+    return Operand::sized(kFirstVector + name - ARM_REG_Q0, 16);
   if (name >= ARM_REG_D0 && name <= ARM_REG_D31)
     return Operand::sized(kFirstVector + (name - ARM_REG_D0) / 2, 8);
   if (name >= ARM_REG_S0 && name <= ARM_REG_S31)

@@ -26,7 +26,8 @@ Operand convert(arm64_reg name) {
                                     {ARM64_REG_D0, 8},
                                     {ARM64_REG_Q0, 16},
                                     {ARM64_REG_V0, 16}}) {
-    if (name >= first && name < first + 32) return Operand::sized(kFirstVector + name - first, size);
+    if (name >= first && name < first + 32)
+      return Operand::sized(kFirstVector + name - first, size);
   }
   return {};
 }

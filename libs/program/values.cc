@@ -19,8 +19,10 @@ constexpr Value kUndefined = UINT32_MAX;
 class ValuesBuilder {
  public:
   ValuesBuilder(const Program& program, MethodId method, const Body& body, ControlFlow flow)
-      : program_(program), body_(body), current_(body.code.registers),
- join_table_(flow.instructions().size()) {
+      : program_(program),
+        body_(body),
+        current_(body.code.registers),
+        join_table_(flow.instructions().size()) {
     out_.flow_ = std::move(flow);
     out_.dex_ = body.dex;
     steps_ = kStepsPerInstruction * std::ssize(out_.flow_.instructions());

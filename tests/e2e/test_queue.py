@@ -132,8 +132,8 @@ def test_a_last_job_does_not_wait_out_an_error_of_its_own(
     tripod.run("submit", "--batch", "night", "--model-url", gate.url, *copies(1))
     until(lambda: status(tripod)["queue"].get("pauses"))
     asked = len(gate.keys)
-    until(lambda: len(gate.keys) > asked + 4 or totals(tripod) == {"failed": 1})
-    assert totals(tripod) == {state: 1}
+    until(lambda: state == "failed" or len(gate.keys) > asked + 4)
+    until(lambda: totals(tripod) == {state: 1})
     assert tripod.json("list")[0]["analysis"] == "provisional"
 
 
