@@ -36,4 +36,6 @@ fi
 
 build_into "$build" -DTRIPOD_TESTS=ON -DTRIPOD_SANITIZE="$sanitize"
 ctest --test-dir "$build" --output-on-failure --parallel "$(nproc)"
-TRIPOD_BIN=$PWD/$build/bin python -m pytest tests/e2e -q -rs
+# By file, since the tests of one may share what they build.
+TRIPOD_BIN=$PWD/$build/bin python -m pytest tests/e2e -q -rs \
+  --numprocesses auto --maxprocesses 4 --dist loadfile
