@@ -98,7 +98,8 @@ class Jail {
     std::error_code ignored;
     for (fs::recursive_directory_iterator at(work_, ignored), end; at != end;
          at.increment(ignored)) {
-      if (at->is_directory(ignored)) fs::permissions(*at, fs::perms::owner_all, ignored);
+      if (fs::is_directory(at->symlink_status(ignored)))
+        fs::permissions(*at, fs::perms::owner_all, ignored);
     }
     fs::remove_all(work_, ignored);
   }
