@@ -7,6 +7,7 @@
 
 #include "agents/excerpts.h"
 #include "audit/checks.h"
+#include "base/class_names.h"
 #include "base/split.h"
 #include "rules/facts.h"
 #include "verdict/consensus.h"
@@ -64,11 +65,6 @@ Result<std::optional<Finder::Place>> find_type(std::string name, Finder& finder)
     if (auto place = TRIPOD_TRY(finder.find_bytes(form))) return place;
   }
   return std::nullopt;
-}
-
-// The class of a method, without the inner classes in which its listeners and tasks stand.
-std::string_view outer_class(std::string_view method) {
-  return method.substr(0, method.find_first_of("$;"));
 }
 
 // Whether `method` is the one that `named` names, or is in the class that it names.

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "agents/origins.h"
+#include "base/class_names.h"
 #include "base/lower_case.h"
 #include "rules/citation.h"
 #include "rules/facts.h"
@@ -50,8 +51,9 @@ pb::Evidence evidence_of(const pb::CodePoint& point, const std::string& origin) 
 
 Finder::Finder(const pb::Bundle& bundle, const verdict::Ask& ask)
     : bundle_(bundle), ask_(ask), own_prefix_(verdict::own_package(bundle.app())) {
-  std::ranges::replace(own_prefix_, '.', '/');
-  if (!own_prefix_.empty()) own_prefix_ = 'L' + own_prefix_ + '/';
+  if (own_prefix_.empty()) return;
+  own_prefix_ = descriptor_of(own_prefix_);
+  own_prefix_.back() = '/';
 }
 
 Result<const Finder::Found*> Finder::first(pb::Query::Kind kind, const std::string& subject) {

@@ -22,4 +22,9 @@ inline std::string descriptor_of(std::string_view name) {
   return descriptor;
 }
 
+// Lpkg/Outer for that class, for its inner classes, and for their methods.
+inline std::string_view outer_class(std::string_view name) {
+  return name.substr(0, name.find_first_of("$;"));
+}
+
 }  // namespace tripod

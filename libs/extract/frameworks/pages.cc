@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/class_names.h"
 #include "extract/loaded_app.h"
 
 namespace tripod::extract {
@@ -21,11 +22,6 @@ std::vector<program::MethodId> own_loaders(LoadedApp& app) {
     }
   }
   return loaders;
-}
-
-// Lpkg/Outer for it and for its inner classes.
-std::string_view outer_class(std::string_view descriptor) {
-  return descriptor.substr(0, descriptor.find_first_of("$;"));
 }
 
 }  // namespace
